@@ -121,20 +121,11 @@ impl<'a> Lab<'a> {
         Ok(lab)
     }
 
-    /// Asks the library which lists are past the page limit, and fixes that limit for every survey.
-    fn hide_hubs(&mut self, page_size: usize, hidden: &mut [bool]) -> Result<(), Error> {
-        let mut trial = self.configure(Survey::new(0).draws(1));
-        self.run(trial.runner().stop_when(|_| true))
-            .or_else(|error| {
-                // Only the settings matter here, not whether node 0 would do as a start.
-                if trial.requests() > 0 {
-                    Ok(Stop::Interrupted)
-                } else {
-                    Err(error)
-                }
-            })?;
-        let page_limit = *self.setup.page_limit.insert(trial.crawl().page_limit());
-
+    /// Asks the library which lists are past the page limit.
+    fn hide_hubs(&self, page_size: usize, hidden: &mut [bool]) -> Result<(), Error> {
+        let Some(page_limit) = self.setup.page_limit else {
+            return Ok(());
+        };
         let (mut crawl, graph) = (Crawl::with_view(self.dataset.view), &self.dataset.graph);
         crawl.set_page_limit(page_limit);
         let entries = |node| match &self.dataset.arcs {

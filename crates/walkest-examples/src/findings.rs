@@ -40,7 +40,7 @@ impl Findings {
         // What one worker met is no part of the population that all of them share.
         let mut population = survey.population();
         population.met = Default::default();
-        population.page_limit = Some(survey.crawl().page_limit());
+        population.page_limit = survey.crawl().cache().page_limit();
         Self {
             population: format!("among {}, {population}", A::SCOPE),
             figures: A::FIGURES.iter().map(|(name, _)| (*name).into()).collect(),

@@ -72,7 +72,11 @@ mod memory;
 mod random;
 pub mod simulate;
 
-pub use crawl::{Answer, Crawl, Key, List, Missing, Neighbor, Node, Request, Status, Tally, View};
+pub use crawl::{
+    Adjacent, Answer, Cache, Counts, Crawl, Fact, Key, List, Missing, Neighbor, Node, Offers,
+    OffersError, Pages, Prices, Request, Seek, Status, Stored, StoredError, Summary, Tally,
+    Unknowns, View, Want,
+};
 pub use csr::Csr;
 pub use digraph::Digraph;
 pub use graph::{Graph, Miss, NodeId};

@@ -274,10 +274,13 @@ impl<K: Key, P> Survey<K, P> {
     /// Whether the crawl has met no node that hides its list, and no entry that is not a link.
     fn is_open(&self) -> bool {
         self.crawl.fetched().all(|node| {
-            let closed = |other: Node<'_, K, P>| {
-                self.crawl.linked(node.crawl_number(), other.crawl_number()) == Ok(false)
-            };
-            !matches!(node.status(), Status::Private | Status::Hub) && !node.neighbors().any(closed)
+            let closed =
+                |&other: &NodeId| self.crawl.linked(node.crawl_number(), other) == Ok(false);
+            let list = self
+                .crawl
+                .neighbors(node.crawl_number())
+                .unwrap_or_default();
+            !matches!(node.status(), Status::Private | Status::Hub) && !list.iter().any(closed)
         })
     }
 }

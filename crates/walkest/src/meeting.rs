@@ -29,8 +29,12 @@ impl<K: Key, P> Survey<K, P> {
             .count();
         // Nodes are numbered as they are met, so the highest tells how many had been.
         let rim_before = || {
-            let met = fetched.take(earlier).flat_map(|node| node.neighbors());
-            let highest = met.map(|node| node.crawl_number().index()).max();
+            let met = fetched.take(earlier).flat_map(|node| {
+                self.crawl
+                    .neighbors(node.crawl_number())
+                    .unwrap_or_default()
+            });
+            let highest = met.map(|node| node.index()).max();
             highest.map_or(0, |highest| (highest + 1).saturating_sub(earlier))
         };
         self.settings.method.uses_starts()

@@ -18,7 +18,7 @@ pub struct Population {
     pub view: View,
     /// Whether it is only the part that is connected to a start.
     pub connected: bool,
-    /// Nodes whose lists take more pages than this are left out. `None` if no list had a second page.
+    /// Nodes whose lists take more pages than this are left out.
     pub page_limit: Option<u64>,
     /// What the crawl met.
     pub met: Tally,
@@ -27,11 +27,11 @@ pub struct Population {
 impl<K: Key, P> Survey<K, P> {
     /// Which nodes the estimates are about. This takes one pass over the fetched lists.
     pub fn population(&self) -> Population {
-        let (view, met) = (self.crawl.view(), self.crawl.tally());
+        let (view, met) = (self.crawl.cache().view(), self.crawl.tally());
         Population {
             view,
             connected: self.settings.method.uses_starts(),
-            page_limit: self.crawl.is_paged().then(|| self.crawl.page_limit()),
+            page_limit: self.crawl.cache().page_limit(),
             met,
         }
     }
@@ -43,6 +43,7 @@ impl fmt::Display for Population {
             View::Listed => "links that both ends list",
             View::Mutual => "mutual follows",
             View::Union => "follows in either direction",
+            _ => "links in their own direction",
         };
         if self.connected {
             write!(f, "the public nodes connected to a start by {links}")?;
@@ -51,8 +52,8 @@ impl fmt::Display for Population {
         }
         if let Some(pages) = self.page_limit {
             let lists = match self.view {
-                View::Listed => "list takes",
                 View::Mutual | View::Union => "two lists take",
+                _ => "list takes",
             };
             write!(f, ", leaving out any whose {lists} more than {pages} pages")?;
         }

@@ -61,16 +61,14 @@ impl<K: Key, P> Survey<K, P> {
         }
         let (view, page_limit) = (self.settings.view, self.settings.page_limit);
         if self.crawl.requests() == 0 && self.state.is_none() {
-            let most = Crawl::<K, P>::PAGE_LIMIT;
-            let default = budget.map_or(most, |budget| (budget / 10).clamp(10, most));
             self.crawl = Crawl::with_view(view);
             self.crawl.set_budget(budget);
-            self.crawl.set_page_limit(page_limit.unwrap_or(default));
+            page_limit.inspect(|&pages| self.crawl.set_page_limit(pages));
         }
-        if view != self.crawl.view() {
+        if view != self.crawl.cache().view() {
             return Err(SetupError::Fixed("view"));
         }
-        if page_limit.is_some_and(|pages| pages != self.crawl.page_limit()) {
+        if page_limit.is_some_and(|pages| Some(pages) != self.crawl.cache().page_limit()) {
             return Err(SetupError::Fixed("page_limit"));
         }
         Ok(())

@@ -1,65 +1,47 @@
-//! What a crawl asks of the network, and what it takes back.
+//! What a crawl takes back from the network.
 
-/// Which of a node's lists is asked for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+/// How long the network says that a node's lists are. A hint: it may be wrong, or even negative.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum List {
-    /// Its friends, or whom it follows. The only list asked for under [`View::Listed`].
-    #[default]
-    Following,
-    /// Who follows it.
-    Followers,
+pub struct Counts {
+    /// Its friends, or how many it follows.
+    pub following: Option<i64>,
+    /// How many follow it.
+    pub followers: Option<i64>,
 }
 
-/// How a node's lists become its neighbours.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum View {
-    /// One list a node, as for friendships. An entry that is not returned counts toward the
-    /// degree, but is never crossed.
-    #[default]
-    Listed,
-    /// Both lists; the neighbours are those on both.
-    Mutual,
-    /// Both lists; the neighbours are those on either.
-    Union,
-}
-
-/// A request for one page of one list.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Request<K> {
-    /// Whose list.
-    pub id: K,
-    /// Which list.
-    pub list: List,
-    /// `None` for the first page; then what the last page gave to [`Answer::next_page`].
-    pub cursor: Option<String>,
-}
-
-impl<K> Request<K> {
-    /// A request for the first page of the [`List::Following`] list of `id`.
-    pub fn new(id: K) -> Self {
+impl Counts {
+    /// The count of a node that has one list.
+    pub fn degree(degree: i64) -> Self {
         Self {
-            id,
-            list: List::Following,
-            cursor: None,
+            following: Some(degree),
+            followers: None,
         }
     }
 
-    /// The same request under another kind of id.
-    pub fn map<J>(self, id: impl FnOnce(K) -> J) -> Request<J> {
-        Request {
-            id: id(self.id),
-            list: self.list,
-            cursor: self.cursor,
+    /// The counts of a node that has two lists.
+    pub fn directed(following: i64, followers: i64) -> Self {
+        Self {
+            following: Some(following),
+            followers: Some(followers),
         }
     }
 }
 
-/// An entry of a list that shows more than an id.
+/// What a list or a lookup shows of a node, without its lists.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Summary<K, P = ()> {
+    /// The node's id.
+    pub id: K,
+    /// How long its lists are said to be.
+    pub counts: Counts,
+    /// Whatever your statistics need to know of it.
+    pub profile: P,
+}
+
+/// An entry of a friend list that shows more than an id: a [`Summary`] with one count.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Neighbor<K, P = ()> {
     /// The neighbour's id.
     pub id: K,
@@ -73,31 +55,40 @@ pub struct Neighbor<K, P = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Body<K, P> {
     Ids(Vec<K>),
-    Profiles(Vec<Neighbor<K, P>>),
+    Summaries(Vec<Summary<K, P>>),
+    Lookup {
+        found: Vec<Summary<K, P>>,
+        unused: Vec<K>,
+    },
     Private,
     Gone,
+    Skipped,
 }
 
-/// The network's answer to a [`Request`]: a page of a list, or that there is none to be had.
+/// The network's answer to a [`Request`](crate::Request): a page of a list, that there is none to
+/// be had, or what a lookup found.
 ///
 /// `K` is your id and `P` your profile of a node. A failure that may pass, such as a rate limit,
 /// is not an answer: return it as your own error, and run again.
 ///
 /// ```
-/// use walkest_graph::{Answer, Neighbor};
+/// use walkest_graph::{Answer, Counts, Neighbor, Summary};
 ///
 /// struct Account { bot: bool }
 ///
 /// let plain = Answer::list([7, 9]);
-/// let own_profile = Answer::new(Account { bot: false }, [7, 9]);
+/// let own_profile = Answer::new(Account { bot: false }, [7, 9]).counts(Counts::degree(2));
 /// let first_page = Answer::neighbors([Neighbor { id: 7, degree: Some(120), profile: Account { bot: true } }])
 ///     .next_page(Some("max_id=7".to_owned()));
+/// let seven = Summary { id: 7, counts: Counts::directed(120, 4), profile: Account { bot: true } };
+/// let only_seven_exists = Answer::lookup([seven], [8]);
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Answer<K, P = ()> {
     pub(crate) body: Body<K, P>,
     pub(crate) profile: Option<P>,
+    pub(crate) counts: Counts,
     pub(crate) next: Option<String>,
 }
 
@@ -113,6 +104,7 @@ impl<K, P> Answer<K, P> {
         Self {
             body,
             profile: None,
+            counts: Counts::default(),
             next: None,
         }
     }
@@ -125,7 +117,28 @@ impl<K, P> Answer<K, P> {
     /// A list that shows each neighbour's profile. With stated degrees, the default method
     /// needs far fewer requests.
     pub fn neighbors(neighbors: impl IntoIterator<Item = Neighbor<K, P>>) -> Self {
-        Self::of(Body::Profiles(neighbors.into_iter().collect()))
+        Self::summaries(neighbors.into_iter().map(|neighbor| Summary {
+            id: neighbor.id,
+            counts: neighbor.degree.map(Counts::degree).unwrap_or_default(),
+            profile: neighbor.profile,
+        }))
+    }
+
+    /// As [`neighbors`](Self::neighbors), for a list that states both counts of each entry.
+    pub fn summaries(entries: impl IntoIterator<Item = Summary<K, P>>) -> Self {
+        Self::of(Body::Summaries(entries.into_iter().collect()))
+    }
+
+    /// The answer to a [lookup](crate::Request::lookup): the nodes that it `found`, and the ids that
+    /// are `unused`. An id that is in neither is asked about with a page, if it is needed.
+    pub fn lookup(
+        found: impl IntoIterator<Item = Summary<K, P>>,
+        unused: impl IntoIterator<Item = K>,
+    ) -> Self {
+        Self::of(Body::Lookup {
+            found: found.into_iter().collect(),
+            unused: unused.into_iter().collect(),
+        })
     }
 
     /// The node exists, but hides its list.
@@ -138,6 +151,12 @@ impl<K, P> Answer<K, P> {
         Self::of(Body::Gone)
     }
 
+    /// You give up on a node that keeps failing. It is left out of the population, which says so.
+    /// For a lookup, you give up on that request alone.
+    pub fn skip() -> Self {
+        Self::of(Body::Skipped)
+    }
+
     /// Adds the node's own profile, which replaces any that a neighbour's list showed.
     #[must_use]
     pub fn profile(mut self, profile: P) -> Self {
@@ -145,7 +164,16 @@ impl<K, P> Answer<K, P> {
         self
     }
 
-    /// Sets the cursor of the next page. `None`, the default, ends the list.
+    /// Adds how long the node's own lists are said to be. The default method then reads a long
+    /// list only as far as it needs to.
+    #[must_use]
+    pub fn counts(mut self, counts: Counts) -> Self {
+        self.counts = counts;
+        self
+    }
+
+    /// Sets the cursor of the next page. `None`, the default, ends the list. Where pages have
+    /// numbers and no cursor, any text that differs from page to page will do.
     #[must_use]
     pub fn next_page(mut self, cursor: Option<String>) -> Self {
         self.next = cursor;
@@ -162,17 +190,20 @@ impl<K, P> Answer<K, P> {
         Answer {
             body: self.body.map(id, |_, listed| profile(listed)),
             profile: own,
+            counts: self.counts,
             next: self.next,
         }
     }
 
-    /// The same answer about `node`, with each profile looked up by id: the node's own, and its
-    /// neighbours' if the list shows theirs. It gives profiles to a
+    /// The same answer about `node`, with each profile looked up by id: the node's own, and those
+    /// that a list or a lookup shows. It gives profiles to a
     /// [simulated API](crate::simulate::SimulatedApi), which has none.
     pub fn with_profiles<Q>(self, node: &K, mut profile: impl FnMut(&K) -> Q) -> Answer<K, Q> {
+        let exists = !matches!(self.body, Body::Gone | Body::Lookup { .. });
         Answer {
-            profile: Some(profile(node)),
+            profile: exists.then(|| profile(node)),
             body: self.body.map(|id| id, |id, _| profile(id)),
+            counts: self.counts,
             next: self.next,
         }
     }
@@ -184,18 +215,24 @@ impl<K, P> Body<K, P> {
         mut id: impl FnMut(K) -> J,
         mut profile: impl FnMut(&K, P) -> Q,
     ) -> Body<J, Q> {
+        let mut summaries = |all: Vec<Summary<K, P>>| {
+            let summary = |one: Summary<K, P>| Summary {
+                profile: profile(&one.id, one.profile),
+                counts: one.counts,
+                id: id(one.id),
+            };
+            all.into_iter().map(summary).collect()
+        };
         match self {
+            Self::Summaries(entries) => Body::Summaries(summaries(entries)),
+            Self::Lookup { found, unused } => Body::Lookup {
+                found: summaries(found),
+                unused: unused.into_iter().map(id).collect(),
+            },
             Self::Ids(ids) => Body::Ids(ids.into_iter().map(id).collect()),
-            Self::Profiles(neighbors) => {
-                let neighbor = |n: Neighbor<K, P>| Neighbor {
-                    profile: profile(&n.id, n.profile),
-                    degree: n.degree,
-                    id: id(n.id),
-                };
-                Body::Profiles(neighbors.into_iter().map(neighbor).collect())
-            }
             Self::Private => Body::Private,
             Self::Gone => Body::Gone,
+            Self::Skipped => Body::Skipped,
         }
     }
 }

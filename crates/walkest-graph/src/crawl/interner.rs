@@ -84,23 +84,3 @@ impl<K: Hash + Eq> Interner<K> {
         }
     }
 }
-
-#[cfg(feature = "serde")]
-impl<K: serde::Serialize> serde::Serialize for Interner<K> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.keys.serialize(serializer)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de, K: serde::Deserialize<'de> + Hash + Eq> serde::Deserialize<'de> for Interner<K> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut interner = Self::new();
-        for (number, key) in Vec::deserialize(deserializer)?.into_iter().enumerate() {
-            if interner.intern(key).index() != number {
-                return Err(serde::de::Error::custom("an id stands twice"));
-            }
-        }
-        Ok(interner)
-    }
-}

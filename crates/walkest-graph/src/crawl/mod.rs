@@ -1,25 +1,33 @@
 //! The lists fetched so far, and what they cost.
 
 mod answer;
-mod entry;
+mod cache;
+mod fact;
 mod interner;
 mod missing;
 mod node;
+mod offers;
+mod pages;
 mod record;
-#[cfg(feature = "serde")]
-mod restore;
+mod request;
+mod stored;
 mod tally;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hash;
 
 pub(crate) use answer::Body;
-pub use answer::{Answer, List, Neighbor, Request, View};
-pub use entry::Status;
-use entry::{Entry, Marks, Partial};
+pub use answer::{Answer, Counts, Neighbor, Summary};
+pub use cache::{Cache, Status};
+pub use fact::Fact;
 use interner::Interner;
-pub use missing::Missing;
-pub use node::Node;
+pub use missing::{Missing, Want};
+pub use node::{Adjacent, Node, Unknowns};
+pub use offers::{Offers, OffersError, Prices, Seek};
+use pages::Marks;
+pub use pages::Pages;
+pub use request::{List, Request, View};
+pub use stored::{Stored, StoredError};
 pub use tally::Tally;
 
 use crate::{Graph, NodeId};
@@ -29,51 +37,23 @@ pub trait Key: Hash + Eq + Clone {}
 
 impl<K: Hash + Eq + Clone> Key for K {}
 
-/// In `stated`: no degree was given.
-const UNSTATED: u32 = u32::MAX;
-/// In `stated`: the degree given cannot be one.
-const ABSURD: u32 = u32::MAX - 1;
-
 /// The part of a network fetched so far: one cache for every chain, and one budget.
 ///
 /// A crawl is plain data and holds no client. `K` is your id for a node and `P` your profile of
 /// one. See the [crate's front page](crate) for an example.
 #[derive(Debug, Clone)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(
-        remote = "Self",
-        bound(deserialize = "K: serde::Deserialize<'de> + Key, P: serde::Deserialize<'de>")
-    )
-)]
 pub struct Crawl<K, P = ()> {
-    view: View,
+    pub(crate) cache: Cache,
     budget: Option<u64>,
-    page_limit: u64,
-    requests: u64,
-    paged: bool,
     ids: Interner<K>,
-    entries: Vec<Entry>,
-    partial: BTreeMap<NodeId, Partial>,
-    /// By node, as are `profiles` and `slots`; each is only as long as it has had to be.
-    stated: Vec<u32>,
-    #[cfg_attr(
-        feature = "serde",
-        serde(with = "restore::wrapped", bound(serialize = "P: serde::Serialize"))
-    )]
+    /// What lists showed of their entries, by node.
     profiles: Vec<Option<P>>,
-    /// From each node's own answer. Those above, from its neighbours' lists, may say less.
+    /// From each node's own answer, or a lookup. Those above may say less.
     own_profiles: BTreeMap<NodeId, P>,
-    /// The round of fetches under way: those sent, then those to send. Keeping it here lets a
-    /// run that was cut off finish the same round, and so reach the same result.
-    pub(crate) sent: Vec<NodeId>,
-    pub(crate) queued: VecDeque<NodeId>,
-    /// One more than the node's place in `entries`, or 0.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    slots: Vec<u32>,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    marks: Marks,
+    /// The fetches under way: those sent, then those to send. Keeping them here lets a run that
+    /// was cut off finish them first, and so reach the same result.
+    pub(crate) sent: Vec<Want>,
+    pub(crate) queued: VecDeque<Want>,
 }
 
 impl<K, P> Default for Crawl<K, P> {
@@ -83,9 +63,6 @@ impl<K, P> Default for Crawl<K, P> {
 }
 
 impl<K, P> Crawl<K, P> {
-    /// The most pages fetched of one node, unless [set](Self::set_page_limit).
-    pub const PAGE_LIMIT: u64 = 1000;
-
     /// An empty crawl of a network with one list a node, and no budget.
     pub fn new() -> Self {
         Self::with_view(View::Listed)
@@ -94,37 +71,47 @@ impl<K, P> Crawl<K, P> {
     /// An empty crawl of this view of a network, with no budget.
     pub fn with_view(view: View) -> Self {
         Self {
-            view,
+            cache: Cache::new(view, Offers::default(), None),
             budget: None,
-            page_limit: Self::PAGE_LIMIT,
-            requests: 0,
-            paged: false,
             ids: Interner::new(),
-            entries: Vec::new(),
-            partial: BTreeMap::new(),
-            stated: Vec::new(),
             profiles: Vec::new(),
             own_profiles: BTreeMap::new(),
             sent: Vec::new(),
             queued: VecDeque::new(),
-            slots: Vec::new(),
-            marks: Marks::default(),
         }
     }
 
-    /// How lists become neighbours.
-    pub fn view(&self) -> View {
-        self.view
+    /// Its lists, pages and counts, and its settings.
+    #[inline]
+    pub fn cache(&self) -> &Cache {
+        &self.cache
     }
 
-    /// The most requests that the crawl may make, all told.
+    /// Says what the source can do beyond the next page of a list.
+    ///
+    /// # Errors
+    /// If a price or a size is 0, or the numbers of the pages already read would change.
+    pub fn set_offers(&mut self, offers: Offers) -> Result<(), OffersError> {
+        offers.check()?;
+        if self.cache.paged && offers.seek != self.cache.offers.seek {
+            return Err(OffersError::SeekingChanged);
+        }
+        if offers != self.cache.offers {
+            self.cancel_requests();
+        }
+        self.cache.offers = offers;
+        Ok(())
+    }
+
+    /// The most that the crawl may spend, all told.
     pub fn budget(&self) -> Option<u64> {
         self.budget
     }
 
-    /// Sets the most requests that the crawl may make, counting those already made.
-    pub fn set_budget(&mut self, requests: Option<u64>) {
-        self.budget = requests;
+    /// Sets the most that the crawl may spend, counting what it has. A request costs 1, unless
+    /// the [offers](Self::set_offers) give it another price.
+    pub fn set_budget(&mut self, budget: Option<u64>) {
+        self.budget = budget;
     }
 
     /// Forgets the requests that failed or were never sent, which the next run would make first.
@@ -135,29 +122,21 @@ impl<K, P> Crawl<K, P> {
 
     /// The requests answered so far. A failed one does not count.
     pub fn requests(&self) -> u64 {
-        self.requests
+        self.cache.requests
     }
 
     /// What is left of the budget, if there is one.
     pub fn remaining(&self) -> Option<u64> {
-        self.budget
-            .map(|budget| budget.saturating_sub(self.requests))
+        Some(self.budget?.saturating_sub(self.cache.spent))
     }
 
-    /// Whether any list has had a second page.
-    pub fn is_paged(&self) -> bool {
-        self.paged
-    }
-
-    /// The most pages fetched of one node.
-    pub fn page_limit(&self) -> u64 {
-        self.page_limit
-    }
-
-    /// Sets the most pages fetched of one node. A node with more is a [`Status::Hub`]: it is left
-    /// out of the population like a private one, and no part of its list is used.
+    /// Makes a node with more pages than this a [`Status::Hub`], which is left out of the
+    /// population like a private one. There is no limit by default. It defines the population, so
+    /// it has no effect once anything has been fetched.
     pub fn set_page_limit(&mut self, pages: u64) {
-        self.page_limit = pages;
+        if self.cache.clock() == 0 {
+            self.cache.page_limit = Some(pages);
+        }
     }
 
     /// The number of ids seen, fetched or not. The crawl's nodes are numbered below it.
@@ -165,20 +144,10 @@ impl<K, P> Crawl<K, P> {
         self.ids.keys().len()
     }
 
-    /// Whether the fetch of `node` has ended, so that a lookup of it will not miss.
+    /// Whether the fetch of `node` has ended, so that asking for its neighbours will not miss.
     #[inline]
     pub fn has(&self, node: NodeId) -> bool {
-        self.slot(node).is_some()
-    }
-
-    #[inline]
-    fn slot(&self, node: NodeId) -> Option<usize> {
-        Some(self.slots.get(node.index())?.checked_sub(1)? as usize)
-    }
-
-    #[inline]
-    fn entry(&self, node: NodeId) -> Option<&Entry> {
-        self.slot(node).map(|slot| &self.entries[slot])
+        self.cache.has(node)
     }
 }
 
@@ -192,6 +161,20 @@ impl<K: Key, P> Crawl<K, P> {
     pub fn number(&self, id: &K) -> Option<NodeId> {
         self.ids.get(id)
     }
+
+    /// Gives up on the requests that failed in the last run, as [`Answer::skip`] would have, and
+    /// returns the ids of the nodes that are now left out.
+    pub fn skip_failed(&mut self) -> Vec<K> {
+        let mut skipped = Vec::new();
+        for want in std::mem::take(&mut self.sent) {
+            if let Want::Summary(node) = want {
+                self.cache.learn(Fact::LookedUp(vec![(node, false)].into()));
+            } else if self.cache.learn(Fact::Closed(want.node(), Status::Skipped)) {
+                skipped.push(self.node(want.node()).id().clone());
+            }
+        }
+        skipped
+    }
 }
 
 impl<K, P> Graph for Crawl<K, P> {
@@ -199,23 +182,21 @@ impl<K, P> Graph for Crawl<K, P> {
 
     #[inline]
     fn neighbors(&self, node: NodeId) -> Result<&[NodeId], Missing> {
-        self.entry(node)
-            .map(|entry| &*entry.list)
-            .ok_or_else(|| node.into())
+        self.cache.neighbors(node)
     }
 
     #[inline]
     fn lists(&self, node: NodeId, other: NodeId) -> Result<bool, Missing> {
-        self.entry(node)
-            .map(|entry| entry.contains(other))
-            .ok_or_else(|| node.into())
+        self.cache.lists(node, other)
+    }
+
+    #[inline]
+    fn linked(&self, from: NodeId, to: NodeId) -> Result<bool, Missing> {
+        self.cache.linked(from, to)
     }
 
     #[inline]
     fn stated_degree(&self, node: NodeId) -> Option<usize> {
-        self.stated
-            .get(node.index())
-            .filter(|&&degree| degree < ABSURD)
-            .map(|&degree| degree as usize)
+        self.cache.stated_degree(node)
     }
 }

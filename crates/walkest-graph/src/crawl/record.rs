@@ -1,155 +1,144 @@
-//! Turning pages into lists.
+//! From wants to requests, and from answers to facts.
 
-use super::{ABSURD, Body, Crawl, Entry, Partial, UNSTATED};
+use super::cache::{Stated, cell};
+use super::{Body, Crawl, Fact};
 use crate::drive::SourceError;
-use crate::{Answer, Key, List, Neighbor, NodeId, Request, Status, View};
-
-/// The cell of `node` in a column that grows on demand.
-fn cell<T>(column: &mut Vec<T>, node: NodeId, empty: impl FnMut() -> T) -> &mut T {
-    if column.len() <= node.index() {
-        column.resize_with(node.index() + 1, empty);
-    }
-    &mut column[node.index()]
-}
+use crate::{Answer, Key, List, NodeId, Request, Set, Status, Summary, Want};
 
 impl<K: Key, P> Crawl<K, P> {
-    /// The next request that `node` needs.
-    pub(crate) fn request(&self, node: NodeId) -> Request<K> {
-        let mut request = Request::new(self.node(node).id().clone());
-        if let Some(partial) = self.partial.get(&node) {
-            (request.list, request.cursor) = (partial.list, partial.cursor.clone());
+    /// The request for one page, or for several summaries.
+    pub(crate) fn request(&self, wants: &[Want]) -> Request<K> {
+        let id = |want: &Want| self.node(want.node()).id().clone();
+        let mut request = Request::new(id(&wants[0]));
+        if let Want::Page(node, list, number) = wants[0] {
+            let (pages, seek) = (self.cache.pages(node, list), self.cache.offers.seek);
+            request.list = list;
+            request.cursor = pages
+                .cursor()
+                .filter(|_| number == pages.head_pages())
+                .cloned();
+            request.page = seek.filter(|seek| number < seek.depth).map(|_| number);
+        } else {
+            request.lookup = wants.iter().map(id).collect();
         }
         request
     }
 
-    pub(crate) fn charge(&mut self) {
-        self.requests = self.requests.saturating_add(1);
+    pub(crate) fn charge(&mut self, price: u64) {
+        self.cache.learn(Fact::Requests(1, price));
     }
 
     /// Takes in the answer to [`Self::request`]. An answer that is refused changes nothing.
-    pub(crate) fn record(&mut self, node: NodeId, answer: Answer<K, P>) -> Result<(), SourceError> {
-        let Answer {
-            body,
-            profile,
-            next,
-        } = answer;
-        if let (Some(cursor), Some(partial)) = (&next, self.partial.get(&node))
-            && partial.cursors.contains(cursor)
-        {
-            return Err(SourceError::CursorRepeats {
-                node,
-                cursor: cursor.clone(),
-            });
+    pub(crate) fn record(
+        &mut self,
+        wants: &[Want],
+        answer: Answer<K, P>,
+    ) -> Result<(), SourceError> {
+        match (wants[0], answer.body) {
+            (Want::Page(node, list, number), body) => {
+                self.record_page(node, list, number, Answer { body, ..answer })
+            }
+            (_, Body::Lookup { found, unused }) => {
+                self.record_lookup(wants, found, &unused);
+                Ok(())
+            }
+            (_, Body::Skipped) => {
+                self.record_lookup(wants, Vec::new(), &[]);
+                Ok(())
+            }
+            _ => Err(SourceError::NotALookup),
         }
-        let page = match body {
-            Body::Ids(ids) => Ok(self.intern_all(ids, |id| id, Self::intern)?),
-            Body::Profiles(neighbors) => Ok(self.intern_all(neighbors, |n| &n.id, Self::meet)?),
-            Body::Private => Err(Status::Private),
-            Body::Gone => Err(Status::Gone),
-        };
-        if let Some(profile) = profile {
-            self.own_profiles.insert(node, profile);
-        }
-        let partial = self.partial.remove(&node).unwrap_or_default();
-        match page {
-            Ok(page) => self.turn_page(node, partial, page, next),
-            Err(status) => self.settle(Entry::new(node, status, Vec::new())),
-        }
-        Ok(())
     }
 
-    fn intern_all<T>(
+    fn record_page(
         &mut self,
-        items: Vec<T>,
-        id: impl Fn(&T) -> &K,
-        mut intern: impl FnMut(&mut Self, T) -> NodeId,
-    ) -> Result<Vec<NodeId>, SourceError> {
-        if self.seen().saturating_add(items.len()) >= ABSURD as usize {
+        node: NodeId,
+        list: List,
+        number: u32,
+        answer: Answer<K, P>,
+    ) -> Result<(), SourceError> {
+        let length = match &answer.body {
+            Body::Ids(ids) => ids.len(),
+            Body::Summaries(entries) => entries.len(),
+            Body::Lookup { .. } => return Err(SourceError::NotAPage),
+            _ => 0,
+        };
+        let pages = self.cache.pages(node, list);
+        let seek = self.cache.offers.seek.filter(|seek| number < seek.depth);
+        let repeats = |next: &&String| pages.has_given(next) || pages.cursor() == Some(next);
+        if let Some(cursor) = answer.next.as_ref().filter(repeats) {
+            let cursor = cursor.clone();
+            return Err(SourceError::CursorRepeats { node, cursor });
+        }
+        if let Some(seek) = seek.filter(|seek| length > seek.page_size as usize) {
+            let page_size = seek.page_size;
+            return Err(SourceError::PageTooLong { length, page_size });
+        }
+        if self.seen().saturating_add(length) >= Stated::ABSURD as usize {
             return Err(SourceError::TooManyIds);
         }
-        self.ids.look_ahead(items.iter().map(id));
-        let mut page = Vec::with_capacity(items.len());
-        page.extend(items.into_iter().map(|item| intern(self, item)));
-        Ok(page)
+        let entries = match answer.body {
+            Body::Ids(ids) => {
+                self.ids.look_ahead(ids.iter());
+                let mut entries = Vec::with_capacity(length);
+                entries.extend(ids.into_iter().map(|id| self.intern(id)));
+                Ok(entries)
+            }
+            Body::Summaries(entries) => Ok(self.meet(entries)),
+            Body::Private => Err(Status::Private),
+            Body::Gone => Err(Status::Gone),
+            Body::Skipped | Body::Lookup { .. } => Err(Status::Skipped),
+        };
+        self.own_profiles.extend(answer.profile.map(|p| (node, p)));
+        let counts = Stated::of(answer.counts);
+        self.cache.learn(Fact::OwnCounts(node, counts.0));
+        // A source that names a next page after an empty one past the end would never be done.
+        let next = answer.next.filter(|_| length > 0 || seek.is_none());
+        self.cache.learn(match entries {
+            Ok(entries) => Fact::Page(node, list, number, entries.into(), next.map(Into::into)),
+            Err(status) => Fact::Closed(node, status),
+        });
+        Ok(())
     }
 
     /// The first list to show a node sets what is stated of it, so that no method sees it change
     /// while it still goes by it.
-    fn meet(&mut self, neighbor: Neighbor<K, P>) -> NodeId {
-        let seen = self.seen();
-        let node = self.intern(neighbor.id);
-        cell(&mut self.profiles, node, || None).get_or_insert(neighbor.profile);
-        let is_open = node.index() == seen || self.has(node);
-        if let Some(degree) = neighbor.degree.filter(|_| is_open) {
-            let stated = cell(&mut self.stated, node, || UNSTATED);
-            if *stated == UNSTATED {
-                *stated = u32::try_from(degree).map_or(ABSURD, |degree| degree.min(ABSURD));
+    fn meet(&mut self, entries: Vec<Summary<K, P>>) -> Vec<NodeId> {
+        self.ids.look_ahead(entries.iter().map(|entry| &entry.id));
+        let (mut nodes, mut stated) = (Vec::with_capacity(entries.len()), Vec::new());
+        for entry in entries {
+            let (seen, node) = (self.seen(), self.intern(entry.id));
+            let profile = cell(&mut self.profiles, node, || None);
+            let is_first = profile.is_none();
+            profile.get_or_insert(entry.profile);
+            if is_first && (node.index() == seen || self.cache.entry(node).is_some()) {
+                let Stated([following, followers]) = Stated::of(entry.counts);
+                stated.push((node, following, followers));
+            }
+            nodes.push(node);
+        }
+        self.cache.learn(Fact::Stated(stated));
+        nodes
+    }
+
+    /// What a lookup says of ids that it was not asked about is ignored.
+    fn record_lookup(&mut self, wants: &[Want], found: Vec<Summary<K, P>>, unused: &[K]) {
+        let mut open: Set<_> = wants.iter().map(|want| want.node()).collect();
+        let mut stated = Vec::new();
+        for summary in found {
+            if let Some(node) = self.number(&summary.id).filter(|node| open.remove(node)) {
+                let Stated([following, followers]) = Stated::of(summary.counts);
+                stated.push((node, following, followers));
+                self.own_profiles.insert(node, summary.profile);
             }
         }
-        node
-    }
-
-    fn turn_page(
-        &mut self,
-        node: NodeId,
-        mut partial: Partial,
-        page: Vec<NodeId>,
-        next: Option<String>,
-    ) {
-        let list = match partial.list {
-            List::Following => &mut partial.following,
-            List::Followers => &mut partial.followers,
-        };
-        if list.is_empty() {
-            *list = page;
-        } else {
-            list.extend(page);
-        }
-        partial.pages = partial.pages.saturating_add(1);
-        let lists = if self.view == View::Listed { 1 } else { 2 };
-        if let Some(cursor) = &next {
-            self.paged = true;
-            partial.cursors.insert(cursor.clone());
-        } else if lists == 2 && partial.list == List::Following {
-            partial.list = List::Followers;
-            partial.cursors.clear();
-        } else {
-            let entry = self.combine(node, partial);
-            return self.settle(entry);
-        }
-        if partial.pages >= self.page_limit.max(lists) {
-            return self.settle(Entry::new(node, Status::Hub, Vec::new()));
-        }
-        partial.cursor = next;
-        self.partial.insert(node, partial);
-    }
-
-    /// The neighbours of `node` in this crawl's view, in the order that the source gave them.
-    fn combine(&mut self, node: NodeId, whole: Partial) -> Entry {
-        let Partial {
-            following: mut list,
-            mut followers,
-            ..
-        } = whole;
-        self.marks.clean(node, &mut list);
-        self.marks.clean(node, &mut followers);
-        let directed = (list.len() as u32, followers.len() as u32);
-        match self.view {
-            View::Listed => return Entry::new(node, Status::Listed, list),
-            View::Mutual => self.marks.intersect(&mut list, &followers),
-            View::Union => {
-                list.extend(followers);
-                self.marks.clean(node, &mut list);
+        self.cache.learn(Fact::Stated(stated));
+        for id in unused {
+            if let Some(node) = self.number(id).filter(|node| open.contains(node)) {
+                self.cache.learn(Fact::Closed(node, Status::Gone));
             }
         }
-        let mut entry = Entry::new(node, Status::Listed, list);
-        entry.directed = Some(directed);
-        entry
-    }
-
-    pub(super) fn settle(&mut self, mut entry: Entry) {
-        entry.index();
-        *cell(&mut self.slots, entry.node, || 0) = self.entries.len() as u32 + 1;
-        self.entries.push(entry);
+        let asked = wants.iter().map(|w| (w.node(), !open.contains(&w.node())));
+        self.cache.learn(Fact::LookedUp(asked.collect()));
     }
 }

@@ -50,8 +50,8 @@ where
     poll_fn(|context| {
         loop {
             let busy = match schedule.next() {
-                Next::Send(nodes, requests) => {
-                    in_flight.push(fetch(requests).map(|result| (nodes, result)));
+                Next::Send(batch, requests) => {
+                    in_flight.push(fetch(requests).map(|result| (batch, result)));
                     continue;
                 }
                 Next::End(result) => return Poll::Ready(result),
@@ -59,8 +59,8 @@ where
                 Next::Wait => false,
             };
             let mut progressed = false;
-            while let Poll::Ready(Some((nodes, result))) = in_flight.poll_next_unpin(context) {
-                schedule.complete(&nodes, result);
+            while let Poll::Ready(Some((batch, result))) = in_flight.poll_next_unpin(context) {
+                schedule.complete(batch, result);
                 progressed = true;
                 answers += 1;
             }

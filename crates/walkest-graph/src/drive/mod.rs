@@ -66,13 +66,31 @@ impl<T> Outcome<T> {
 #[non_exhaustive]
 pub enum SourceError {
     /// A list gave the same cursor twice, so it would never end.
-    #[error("the cursor {cursor:?} repeats, so the list would never end")]
+    #[error(
+        "the cursor {cursor:?} repeats, so the list would never end: mend it, or skip the node"
+    )]
     CursorRepeats {
         /// Whose list: [`Crawl::node`] has its id.
         node: NodeId,
         /// The cursor.
         cursor: String,
     },
+    /// A page is longer than [`Offers::seeking`](crate::Offers::seeking) said, so its number means nothing.
+    #[error("a page has {length} entries, but seeking was offered with pages of {page_size}")]
+    PageTooLong {
+        /// The entries on the page.
+        length: usize,
+        /// The size that was offered.
+        page_size: u32,
+    },
+    /// A lookup was answered with a page.
+    #[error(
+        "a lookup was answered with a page: when `request.lookup` has ids, give `Answer::lookup`"
+    )]
+    NotALookup,
+    /// A page was answered with a lookup.
+    #[error("a request for a page was answered with `Answer::lookup`")]
+    NotAPage,
     /// A batch did not get one answer for each request.
     #[error("a batch of {asked} requests got {answered} answers")]
     BatchLength {
@@ -114,7 +132,7 @@ where
     let mut schedule = Schedule::new(job, batch, 1, true);
     loop {
         match schedule.next() {
-            Next::Send(nodes, requests) => schedule.complete(&nodes, fetch(requests)),
+            Next::Send(batch, requests) => schedule.complete(batch, fetch(requests)),
             Next::Wait | Next::Yield => {}
             Next::End(result) => return result,
         }

@@ -1,13 +1,24 @@
 //! What to fetch next. Every driver is a thin loop around this.
 
 use super::{DriveError, Job, Outcome, SourceError};
-use crate::{Answer, Missing, NodeId, Request, Set};
+use crate::{Answer, Missing, Request, Set, Want};
 
 type Ending<J, E> = Result<Outcome<<J as Job>::Output>, DriveError<E>>;
 
+/// What is sent as one: the wants of each request, and the price of the dearest.
+#[derive(Default)]
+pub(super) struct Batch {
+    requests: Vec<Vec<Want>>,
+    price: u64,
+}
+
+fn is_summary(want: &&Want) -> bool {
+    matches!(want, Want::Summary(_))
+}
+
 pub(super) enum Next<J: Job, E> {
     /// Send these requests as one, and give the result to [`Schedule::complete`].
-    Send(Vec<NodeId>, Vec<Request<J::Key>>),
+    Send(Batch, Vec<Request<J::Key>>),
     /// Nothing can be done until a request in flight completes.
     Wait,
     /// The job has more to do, and other tasks may run first.
@@ -15,14 +26,16 @@ pub(super) enum Next<J: Job, E> {
     End(Ending<J, E>),
 }
 
-/// A job advances, and names a *round* of nodes; each gets one page; the job advances again. In
-/// lockstep it advances only once the whole round is in, so nothing depends on timing.
+/// A job advances, and names what it wants; each want gets one request; the job advances again. In
+/// lockstep it advances only once all those answers are in, so nothing depends on timing.
 pub(super) struct Schedule<'a, J: Job, E> {
     job: &'a mut J,
     batch: usize,
     slots: usize,
     lockstep: bool,
     in_flight: usize,
+    /// The price of the requests in flight.
+    committed: u64,
     /// Whether the job may get further than it did when it last advanced.
     stale: bool,
     /// Set once nothing more is to be sent.
@@ -33,8 +46,8 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
     pub(super) fn new(job: &'a mut J, batch: usize, slots: usize, lockstep: bool) -> Self {
         // Requests that failed, or were in flight when the last run was cut off, go first.
         let crawl = job.crawl();
-        while let Some(node) = crawl.sent.pop() {
-            crawl.queued.push_front(node);
+        while let Some(want) = crawl.sent.pop() {
+            crawl.queued.push_front(want);
         }
         let (batch, slots) = (batch.max(1), slots.max(1));
         Self {
@@ -43,6 +56,7 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
             slots,
             lockstep,
             in_flight: 0,
+            committed: 0,
             stale: true,
             ending: None,
         }
@@ -58,23 +72,19 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
             if self.ending.is_some() || self.in_flight == self.slots {
                 return Next::Wait;
             }
-            let crawl = self.job.crawl();
-            let affordable = crawl
-                .remaining()
-                .is_none_or(|left| left > self.in_flight as u64);
-            if affordable && !crawl.queued.is_empty() {
-                let count = self.batch.min(crawl.queued.len());
-                let nodes: Vec<_> = crawl.queued.drain(..count).collect();
-                crawl.sent.extend(&nodes);
-                let requests = nodes.iter().map(|&node| crawl.request(node)).collect();
+            if let Some(batch) = self.take_batch() {
+                let crawl = self.job.crawl();
+                let requests = batch.requests.iter().map(|wants| crawl.request(wants));
+                let requests = requests.collect();
                 self.in_flight += 1;
-                return Next::Send(nodes, requests);
+                self.committed += batch.price;
+                return Next::Send(batch, requests);
             }
             if self.in_flight > 0 && (self.lockstep || !self.stale) {
                 return Next::Wait;
             }
             if !self.stale {
-                crawl.queued.clear();
+                self.job.crawl().queued.clear();
                 return Next::End(Ok(Outcome::OutOfBudget));
             }
             match self.job.advance() {
@@ -88,31 +98,53 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
         }
     }
 
-    /// Starts a round. Returns whether the job is waiting for anything.
+    /// Takes the next requests from the queue, if the budget allows them.
+    fn take_batch(&mut self) -> Option<Batch> {
+        let crawl = self.job.crawl();
+        let left = crawl.remaining().unwrap_or(u64::MAX);
+        let lookup = crawl.cache.offers().lookup.unwrap_or(1) as usize;
+        let mut batch = Batch::default();
+        while batch.requests.len() < self.batch
+            && let Some(&want) = crawl.queued.front()
+            && crawl.cache.price(want) + self.committed <= left
+        {
+            let summaries = crawl.queued.iter().take(lookup).take_while(is_summary);
+            let wants: Vec<_> = crawl.queued.drain(..summaries.count().max(1)).collect();
+            crawl.sent.extend(&wants);
+            batch.price = batch.price.max(crawl.cache.price(want));
+            batch.requests.push(wants);
+        }
+        (!batch.requests.is_empty()).then_some(batch)
+    }
+
+    /// Queues the next request toward each want. Returns whether the job is waiting for anything.
     fn enqueue(&mut self, missing: &Missing) -> bool {
         let crawl = self.job.crawl();
         crawl.queued.clear();
         let mut asked: Set<_> = crawl.sent.iter().copied().collect();
-        let mut waiting = false;
-        for node in missing.nodes() {
-            if !crawl.has(node) {
-                waiting = true;
-                if asked.insert(node) {
-                    crawl.queued.push_back(node);
-                }
+        let (mut waiting, mut pages) = (false, Vec::new());
+        for want in missing.wants().filter_map(|w| crawl.cache.next_toward(w)) {
+            waiting = true;
+            match want {
+                _ if !asked.insert(want) => {}
+                // Side by side in the queue, summaries share a request.
+                Want::Summary(_) => crawl.queued.push_back(want),
+                _ => pages.push(want),
             }
         }
+        crawl.queued.extend(pages);
         waiting
     }
 
     pub(super) fn complete(
         &mut self,
-        nodes: &[NodeId],
+        batch: Batch,
         result: Result<impl IntoIterator<Item = Answer<J::Key, J::Profile>>, E>,
     ) {
         self.in_flight -= 1;
+        self.committed -= batch.price;
         let recorded = result.map_err(DriveError::Fetch).and_then(|answers| {
-            self.record(nodes, answers.into_iter().collect())
+            self.record(&batch, answers.into_iter().collect())
                 .map_err(DriveError::Source)
         });
         match recorded {
@@ -128,26 +160,26 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
 
     fn record(
         &mut self,
-        nodes: &[NodeId],
+        batch: &Batch,
         answers: Vec<Answer<J::Key, J::Profile>>,
     ) -> Result<(), SourceError> {
-        if answers.len() != nodes.len() {
+        if answers.len() != batch.requests.len() {
             return Err(SourceError::BatchLength {
-                asked: nodes.len(),
+                asked: batch.requests.len(),
                 answered: answers.len(),
             });
         }
         let crawl = self.job.crawl();
-        let (mut recorded, mut result) = (Set::default(), Ok(()));
-        for (&node, answer) in nodes.iter().zip(answers) {
-            match crawl.record(node, answer) {
-                Ok(()) => drop(recorded.insert(node)),
+        let (mut recorded, mut result) = (Set::<Want>::default(), Ok(()));
+        for (wants, answer) in batch.requests.iter().zip(answers) {
+            match crawl.record(wants, answer) {
+                Ok(()) => recorded.extend(wants),
                 Err(error) => result = Err(error),
             }
         }
         if !recorded.is_empty() {
-            crawl.sent.retain(|node| !recorded.contains(node));
-            crawl.charge();
+            crawl.sent.retain(|want| !recorded.contains(want));
+            crawl.charge(batch.price);
         }
         result
     }

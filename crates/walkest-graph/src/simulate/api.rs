@@ -6,7 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::Clock;
-use crate::{Answer, Choose, Csr, Digraph, Graph, List, Neighbor, NodeId, Request, Stream};
+use crate::{
+    Answer, Choose, Counts, Csr, Digraph, Graph, List, NodeId, Offers, Prices, Request, Stream,
+    Summary,
+};
 
 /// A whole graph in memory, with nodes numbered from 0.
 pub trait Network: Graph<Miss = Infallible> {
@@ -17,6 +20,11 @@ pub trait Network: Graph<Miss = Infallible> {
     fn followers(&self, node: NodeId) -> &[NodeId] {
         let Ok(list) = self.neighbors(node);
         list
+    }
+
+    /// Whether a node's followers may differ from its list.
+    fn is_directed(&self) -> bool {
+        false
     }
 }
 
@@ -34,6 +42,10 @@ impl Network for Digraph {
     fn followers(&self, node: NodeId) -> &[NodeId] {
         self.followers(node)
     }
+
+    fn is_directed(&self) -> bool {
+        true
+    }
 }
 
 /// Why a simulated request failed.
@@ -46,6 +58,9 @@ pub enum Failure {
     /// The cursor is not one that this API gave.
     #[error("the simulated API gave no cursor {0:?}")]
     BadCursor(String),
+    /// The request is for a lookup or a numbered page that this API does not offer.
+    #[error("the simulated API does not offer this request")]
+    NotOffered,
 }
 
 type ByNode<'a, T> = Box<dyn Fn(u32) -> T + Send + Sync + 'a>;
@@ -69,7 +84,13 @@ pub struct SimulatedApi<'a, G> {
     graph: &'a G,
     page_size: usize,
     private: Option<ByNode<'a, bool>>,
-    stated: Option<ByNode<'a, Option<i64>>>,
+    /// What is stated for a node's list of this length.
+    stated: Box<dyn Fn(u32, usize) -> Option<i64> + Send + Sync + 'a>,
+    states_counts: bool,
+    shows_profiles: bool,
+    offers: Offers,
+    /// Each node's two lists, if they are not in the graph's order.
+    sorted: Vec<[Box<[NodeId]>; 2]>,
     failures: (f64, u64),
     latency: Option<(Clock, ByNode<'a, Duration>)>,
     calls: AtomicU64,
@@ -82,7 +103,11 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
             graph,
             page_size: usize::MAX,
             private: None,
-            stated: None,
+            stated: Box::new(|_, length| Some(length as i64)),
+            states_counts: false,
+            shows_profiles: false,
+            offers: Offers::default(),
+            sorted: Vec::new(),
             failures: (0.0, 0),
             latency: None,
             calls: AtomicU64::new(0),
@@ -103,24 +128,87 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
         self
     }
 
-    /// Shows each neighbour's profile, with the true length of its list.
+    /// States with every page, and for a private node too, how long the node's lists are.
     #[must_use]
-    pub fn profiles(self) -> Self
-    where
-        G: Sync,
-    {
-        let graph = self.graph;
-        self.stated_degrees(move |id| graph.degree(NodeId(id)).ok().map(|degree| degree as i64))
+    pub fn counts(mut self) -> Self {
+        self.states_counts = true;
+        self
+    }
+
+    /// Shows each neighbour's profile, with its counts.
+    #[must_use]
+    pub fn profiles(mut self) -> Self {
+        self.shows_profiles = true;
+        self
     }
 
     /// Shows each neighbour's profile, with this degree, right or wrong.
     #[must_use]
-    pub fn stated_degrees(
+    pub fn stated_degrees(self, degree: impl Fn(u32) -> Option<i64> + Send + Sync + 'a) -> Self {
+        self.misstate(move |id, _| degree(id)).profiles()
+    }
+
+    /// Wherever it states a count, states what `count` makes of the id and the list's true length.
+    #[must_use]
+    pub fn misstate(
         mut self,
-        degree: impl Fn(u32) -> Option<i64> + Send + Sync + 'a,
+        count: impl Fn(u32, usize) -> Option<i64> + Send + Sync + 'a,
     ) -> Self {
-        self.stated = Some(Box::new(degree));
+        self.stated = Box::new(count);
         self
+    }
+
+    /// Gives the counts and profiles of up to this many ids for one request.
+    #[must_use]
+    pub fn lookups(mut self, ids: u32) -> Self {
+        self.offers = self.offers.lookups(ids);
+        self
+    }
+
+    /// Gives each of the first `depth` pages of a list by number.
+    #[must_use]
+    pub fn seeking(mut self, depth: u32) -> Self {
+        self.offers = self.offers.seeking(1, depth);
+        self
+    }
+
+    /// Lets ids be drawn from this many numbers, of which only the nodes' are in use.
+    #[must_use]
+    pub fn id_space(mut self, numbers: u32) -> Self {
+        let numbers = (numbers as usize).max(self.graph.node_count()).max(1);
+        self.offers = self.offers.ids(0..=numbers as u64 - 1);
+        self
+    }
+
+    /// Asks these prices.
+    #[must_use]
+    pub fn prices(mut self, prices: Prices) -> Self {
+        self.offers = self.offers.prices(prices);
+        self
+    }
+
+    /// Sorts every list by `key`, lowest first. This keeps a copy of the graph.
+    #[must_use]
+    pub fn list_order(mut self, key: impl Fn(u32) -> f64) -> Self {
+        let keys: Vec<_> = (0..self.graph.node_count() as u32).map(key).collect();
+        let sorted = |list: &[NodeId]| {
+            let mut list = Box::<[_]>::from(list);
+            list.sort_by(|a, b| keys[a.index()].total_cmp(&keys[b.index()]));
+            list
+        };
+        let lists = |id| [List::Following, List::Followers].map(|list| sorted(self.list(id, list)));
+        self.sorted = (0..keys.len() as u32).map(lists).collect();
+        self
+    }
+
+    /// What it offers, to tell a crawl or a survey.
+    pub fn offers(&self) -> Offers {
+        let page_size = u32::try_from(self.page_size).unwrap_or(u32::MAX);
+        let offers = self.offers.clone();
+        match offers.seek {
+            Some(seek) => offers.seeking(page_size, seek.depth),
+            None => offers,
+        }
     }
 
     /// Fails this share of the calls, chosen by `seed`.
@@ -149,45 +237,77 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
     /// Answers one request.
     ///
     /// # Errors
-    /// One of the failures asked for, or a cursor that this API did not give.
+    /// One of the failures asked for, or a request that this API did not lead to or offer.
     pub fn fetch(&self, request: Request<u32>) -> Result<Answer<u32>, Failure> {
         let call = self.calls.fetch_add(1, Ordering::Relaxed);
         let (share, seed) = self.failures;
         if share > 0.0 && Stream::new(seed, call).chance(share, 1.0) {
             return Err(Failure::RateLimited);
         }
-        let node = NodeId(request.id);
-        if node.index() >= self.graph.node_count() {
+        let exists = |&id: &u32| (id as usize) < self.graph.node_count();
+        if !request.lookup.is_empty() {
+            if request.lookup.len() > self.offers.lookup.unwrap_or(0) as usize {
+                return Err(Failure::NotOffered);
+            }
+            let (found, unused): (Vec<_>, Vec<_>) = request.lookup.into_iter().partition(exists);
+            let found = found.into_iter().map(|id| self.summary(id));
+            return Ok(Answer::lookup(found, unused));
+        }
+        if !exists(&request.id) {
             return Ok(Answer::gone());
         }
-        if self
-            .private
-            .as_ref()
-            .is_some_and(|is_private| is_private(request.id))
-        {
-            return Ok(Answer::private());
-        }
-        let Ok(list) = match request.list {
-            List::Following => self.graph.neighbors(node),
-            List::Followers => Ok(self.graph.followers(node)),
+        let counts = self.states_counts.then(|| self.summary(request.id).counts);
+        let answer = match &self.private {
+            Some(is_private) if is_private(request.id) => Answer::private(),
+            _ => self.page(request)?,
         };
-        let from = match request.cursor {
-            None => 0,
-            Some(cursor) => cursor
-                .parse()
-                .ok()
-                .filter(|&from| from < list.len())
-                .ok_or(Failure::BadCursor(cursor))?,
+        Ok(answer.counts(counts.unwrap_or_default()))
+    }
+
+    fn list(&self, id: u32, list: List) -> &[NodeId] {
+        let Ok(list) = match (self.sorted.get(id as usize), list) {
+            (Some(lists), _) => Ok(&*lists[list as usize]),
+            (None, List::Following) => self.graph.neighbors(NodeId(id)),
+            (None, List::Followers) => Ok(self.graph.followers(NodeId(id))),
+        };
+        list
+    }
+
+    fn summary(&self, id: u32) -> Summary<u32> {
+        let count = |list| (self.stated)(id, self.list(id, list).len());
+        let counts = Counts {
+            following: count(List::Following),
+            followers: self
+                .graph
+                .is_directed()
+                .then(|| count(List::Followers))
+                .flatten(),
+        };
+        let profile = ();
+        Summary {
+            id,
+            counts,
+            profile,
+        }
+    }
+
+    fn page(&self, request: Request<u32>) -> Result<Answer<u32>, Failure> {
+        let list = self.list(request.id, request.list);
+        let depth = self.offers.seek.map_or(0, |seek| seek.depth);
+        let from = match (request.page, request.cursor) {
+            (Some(page), _) if page >= depth => return Err(Failure::NotOffered),
+            (Some(page), _) => list.len().min(self.page_size.saturating_mul(page as usize)),
+            (None, None) => 0,
+            (None, Some(cursor)) => {
+                let from = cursor.parse().ok().filter(|&from| from < list.len());
+                from.ok_or(Failure::BadCursor(cursor))?
+            }
         };
         let to = list.len().min(from.saturating_add(self.page_size));
         let ids = list[from..to].iter().map(|node| node.0);
-        let page = match &self.stated {
-            Some(degree) => Answer::neighbors(ids.map(|id| Neighbor {
-                id,
-                degree: degree(id),
-                profile: (),
-            })),
-            None => Answer::list(ids),
+        let page = match self.shows_profiles {
+            true => Answer::summaries(ids.map(|id| self.summary(id))),
+            false => Answer::list(ids),
         };
         Ok(page.next_page((to < list.len()).then(|| to.to_string())))
     }

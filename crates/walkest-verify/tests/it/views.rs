@@ -43,9 +43,9 @@ impl Model {
     fn list(&self, u: NodeId) -> Vec<NodeId> {
         let follows = |u, v| self.follows.following(u).contains(&v);
         let is_listed = |&v: &NodeId| match self.view {
-            _ if self.private.contains(&u.0) => false,
-            View::Listed => follows(u, v),
+            _ => follows(u, v),
             View::Mutual => follows(u, v) && follows(v, u),
+            _ if self.private.contains(&u.0) => false,
             View::Union => follows(u, v) || follows(v, u),
         };
         self.nodes().filter(is_listed).collect()
