@@ -43,10 +43,10 @@ impl Model {
     fn list(&self, u: NodeId) -> Vec<NodeId> {
         let follows = |u, v| self.follows.following(u).contains(&v);
         let is_listed = |&v: &NodeId| match self.view {
-            _ => follows(u, v),
-            View::Mutual => follows(u, v) && follows(v, u),
             _ if self.private.contains(&u.0) => false,
+            View::Mutual => follows(u, v) && follows(v, u),
             View::Union => follows(u, v) || follows(v, u),
+            _ => follows(u, v),
         };
         self.nodes().filter(is_listed).collect()
     }
