@@ -12,7 +12,7 @@ use criterion::{
     BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group,
     criterion_main,
 };
-use walkest::estimate::backward::{Backward, Estimation, Guide, InitialCrawl, Kernel, Law};
+use walkest::estimate::backward::{Backward, Estimation, ExactLaw, Guide, InitialCrawl, StepRule};
 use walkest::graph::simulate::Clock;
 use walkest::graph::{Csr, NodeId, Stream, generate};
 use walkest::rejection::walk_estimate::{Settings, Variant};
@@ -48,7 +48,7 @@ fn backward(criterion: &mut Criterion) {
     let mut group = group(criterion, "backward");
     for scale in SCALES {
         let (graph, walks) = (network(scale), 1000 * scale);
-        let alone = Law::at(Kernel::Lazy, NodeId(1000));
+        let alone = ExactLaw::at(StepRule::Lazy, NodeId(1000));
         let mut crawl = InitialCrawl::new(alone.clone(), 2, 4096);
         let Ok(()) = crawl.run(&graph);
         let law = crawl.law();
@@ -83,13 +83,13 @@ fn unweighting(criterion: &mut Criterion) {
         let visits: Vec<_> = (0..count as u32).map(visit).collect();
         let rules = [
             ("known bound", Rejection::with_bound(1.0)),
-            ("estimated bound", Rejection::estimating(0.01)),
+            ("adaptive bound", Ok(Rejection::adaptive())),
         ];
         for (name, rejection) in rules {
             time(&mut group, name, count, || {
                 let mut rejection = rejection.clone().expect("the setting is in range");
-                let kept = |visit: &&Visit| rejection.offer(visit.weight, &mut stream) == Ok(true);
-                visits.iter().filter(kept).count()
+                let copies = |visit: &Visit| rejection.offer(visit.weight, &mut stream);
+                visits.iter().map(copies).sum::<Result<u32, _>>()
             });
         }
         time(&mut group, "resample", count, || {
@@ -109,6 +109,7 @@ fn in_memory(criterion: &mut Criterion) {
         let (network, draws) = (network(scale), 200 * scale);
         let cases = [
             ("default", &network, Settings::default()),
+            ("unweighted", &network, Settings::unweighted()),
             ("guided", &network, Settings::variant(Variant::Full)),
             ("star", &star, Settings::default()),
             ("star, guided", &star, Settings::variant(Variant::Full)),

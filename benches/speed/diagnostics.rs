@@ -48,7 +48,6 @@ pub(crate) fn all(c: &mut Criterion) {
     time(c, "ess_bulk", ess_bulk);
     time(c, "ess_tail", ess_tail);
     time(c, "ess_basic", ess_basic);
-    time(c, "ess_unsplit", ess_unsplit);
     time(c, "mcse_mean", mcse_mean);
 
     time(c, "geweke", |x| geweke(&x[0]));

@@ -2,7 +2,7 @@
 
 use walkest::graph::simulate::SimulatedApi;
 use walkest::graph::{Crawl, Missing, NodeId, Stream};
-use walkest::rejection::walk_estimate::{Pace, Settings, Variant};
+use walkest::rejection::walk_estimate::{Allowance, Settings, Variant};
 use walkest::rejection::{Geweke, Restarts, WalkEstimate};
 use walkest::walk::walkers::{MetropolisHastings, NonBacktracking, Simple};
 use walkest::walk::{Chain, Stationary, Visit};
@@ -107,7 +107,7 @@ impl Contender {
                 let sampler = WalkEstimate::new([start], settings, seed)?;
                 let mut sampler = budget.into_iter().fold(sampler, WalkEstimate::budget);
                 Box::new(move |crawl| {
-                    let candidate = sampler.advance(crawl, Pace::default(), &mut |_| {})?;
+                    let candidate = sampler.advance(crawl, Allowance::default(), &mut |_| {})?;
                     Ok((sampler.steps(), candidate.and_then(|c| c.visit())))
                 })
             }

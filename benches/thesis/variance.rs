@@ -3,7 +3,7 @@
 //! The variances are exact: sampling would miss the rare large values that make a poor guide poor.
 
 use walkest::estimate::backward::{
-    Backward, Estimation, Guide, History, InitialCrawl, Kernel, Law, Roster,
+    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
 };
 use walkest::graph::{Csr, NodeId, Stream};
 use walkest::walk::{Walker, walkers::Simple};
@@ -31,7 +31,7 @@ fn relative_variances(graph: &Csr, backward: &Backward, guide: &Guide, summed: b
     for step in law.steps()..backward.length() {
         let next = |node| {
             let (list, plain) = (graph.list(node), 1.0 / degree(node));
-            let chances = guide.chances(Kernel::Simple, node, list, step);
+            let chances = guide.chances(StepRule::Simple, node, list, step);
             let terms = list.iter().map(|v| moments[v.index()]).zip(chances);
             terms.fold((0.0, 0.0), |sum, ((first, second), chance)| {
                 (
@@ -50,7 +50,10 @@ fn relative_variances(graph: &Csr, backward: &Backward, guide: &Guide, summed: b
 /// that has that variance.
 fn from_start(subject: &Subject, seed: u64) -> Result<Vec<(&'static str, [f64; 2])>> {
     let (graph, start) = (&subject.graph, subject.start(seed));
-    let (length, alone) = (2 * subject.diameter + 1, Law::at(Kernel::Simple, start));
+    let (length, alone) = (
+        2 * subject.diameter + 1,
+        ExactLaw::at(StepRule::Simple, start),
+    );
     let mut crawl = InitialCrawl::new(alone.clone(), 2, CRAWL_LISTS);
     crawl.run(graph)?;
     let (mut history, mut walked) = (History::default(), Roster::default());
@@ -61,13 +64,13 @@ fn from_start(subject: &Subject, seed: u64) -> Result<Vec<(&'static str, [f64; 2
         walked.extend(path);
     }
     let printed = Guide::history(history, 0.1).ok_or("the floor is a probability")?;
-    let visited = Law::spread(graph, Kernel::Simple, &walked)?.ok_or("no walk was made")?;
+    let visited = ExactLaw::spread(graph, StepRule::Simple, &walked)?.ok_or("no walk was made")?;
     let smoothed = |law| Guide::smoothed(graph, law, &walked);
     let variants = [
-        ("WE-None", &alone, false, Guide::none()),
+        ("WE-None", &alone, false, Guide::default()),
         ("history", &alone, false, printed.clone()),
         ("smoothed", &alone, false, smoothed(&alone)?),
-        ("2 hops", crawl.law(), true, Guide::none()),
+        ("2 hops", crawl.law(), true, Guide::default()),
         ("2 hops, history", crawl.law(), true, printed),
         (
             "2 hops, smoothed",
@@ -75,7 +78,7 @@ fn from_start(subject: &Subject, seed: u64) -> Result<Vec<(&'static str, [f64; 2
             true,
             smoothed(crawl.law())?,
         ),
-        ("visited", &visited, true, Guide::none()),
+        ("visited", &visited, true, Guide::default()),
         ("visited, smoothed", &visited, true, smoothed(&visited)?),
     ];
     let mut found = Vec::new();

@@ -66,7 +66,6 @@ fn diagnose(chains: &[Vec<f64>], lags: usize) {
     positive(diagnostics::rhat_basic(chains));
     positive(diagnostics::rhat_split(chains));
     positive(diagnostics::ess_basic(chains));
-    positive(diagnostics::ess_unsplit(chains));
 
     if let Ok(ranked) = diagnostics::Ranked::new(chains) {
         positive(ranked.rhat());
@@ -262,12 +261,12 @@ fn unweight(weights: &[f64], input: &mut Unstructured<'_>) -> Result<()> {
     if let Ok(nodes) = metropolize(&visits, &mut stream) {
         assert!(nodes.iter().all(has_weight));
     }
-    for mut rejection in [Rejection::with_bound(x), Rejection::estimating(x / 40.0)]
+    for mut rejection in [Rejection::with_bound(x), Ok(Rejection::adaptive())]
         .into_iter()
         .flatten()
     {
         for &ratio in weights {
-            assert!(rejection.offer(ratio, &mut stream) != Ok(true) || ratio > 0.0);
+            assert!(rejection.offer(ratio, &mut stream).unwrap_or(0) == 0 || ratio > 0.0);
         }
         let acceptance = rejection.acceptance();
         for share in [acceptance.rate(), acceptance.clipped_mass()]

@@ -2,7 +2,7 @@
 
 use arbitrary::{Result, Unstructured};
 use walkest::Method;
-use walkest::estimate::backward::Kernel;
+use walkest::estimate::backward::StepRule;
 use walkest::rejection::walk_estimate::{Correction, Length, Origin, Settings, Variant, Weighting};
 
 use crate::{count, float};
@@ -38,16 +38,16 @@ pub fn any_method(input: &mut Unstructured<'_>) -> Result<Method> {
 
 fn retuned(mut settings: Settings, input: &mut Unstructured<'_>) -> Result<Settings> {
     let kernels = [
-        Kernel::Simple,
-        Kernel::Lazy,
-        Kernel::MetropolisHastings,
-        Kernel::LazyMetropolisHastings,
+        StepRule::Simple,
+        StepRule::Lazy,
+        StepRule::MetropolisHastings,
+        StepRule::LazyMetropolisHastings,
     ];
     for _ in 0..input.int_in_range(0..=4)? {
         let (n, share) = (count(input)?, float(input)? / 20.0);
         // Long walks, and many of them, are slow by right, so those are either small or refused.
         let few = u32::try_from(n).map_or(u32::MAX, |n| if n < 1 << 20 { n % 16 } else { n });
-        match input.choose_index(10)? {
+        match input.choose_index(11)? {
             0 => settings.kernel = kernels[n as usize % kernels.len()],
             1 => settings.length = Length::Steps(few),
             2 => settings.origin = [Origin::Start, Origin::Visited][n as usize % 2],
@@ -57,8 +57,9 @@ fn retuned(mut settings: Settings, input: &mut Unstructured<'_>) -> Result<Setti
             6 => settings.weighting = Weighting::History { floor: share },
             7 => settings.stratified ^= true,
             8 => settings.walks = Some(few),
+            9 => settings.correction = Correction::Unweighted,
             _ => {
-                settings.correction = Correction::Rejection {
+                settings.correction = Correction::Thesis {
                     clip: share,
                     further: few,
                 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use clap::ValueEnum;
 use walkest::Method;
-use walkest::rejection::walk_estimate::{Settings, Variant};
+use walkest::rejection::walk_estimate::Settings;
 
 /// A value of `--method`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
@@ -23,7 +23,7 @@ pub(crate) enum MethodName {
     Uni,
     /// Short walks, weighted
     WalkEstimate,
-    /// Short walks, sifted: biased
+    /// Short walks, unweighted
     WalkReject,
     /// Simple walk: biased
     Rw,
@@ -52,13 +52,7 @@ impl MethodName {
             Self::Mhrw => Method::MetropolisHastings,
             Self::Uni => Method::Uniform(0..=ids.saturating_sub(1)),
             Self::WalkEstimate => Method::WalkEstimate(Default::default()),
-            Self::WalkReject => {
-                // The published walk length needs the diameter, which no crawler knows.
-                let mut settings = Settings::thesis(Variant::Crawl, 0);
-                let default = Settings::default();
-                (settings.kernel, settings.length) = (default.kernel, default.length);
-                Method::WalkEstimate(settings)
-            }
+            Self::WalkReject => Method::WalkEstimate(Settings::unweighted()),
             Self::Rw => Method::UncorrectedWalk,
             Self::Bfs => Method::BreadthFirst,
         }

@@ -1,9 +1,12 @@
 //! How a chain resembles its own past.
 
 use num_traits::ToPrimitive;
+use rustfft::algorithm::Radix4;
+use rustfft::num_complex::Complex64;
+use rustfft::{Fft, FftDirection};
 
+use crate::Undefined;
 use crate::draws::{Draws, at_least, mean};
-use crate::{Undefined, fourier};
 
 /// The lags that one pass over a chain gives; their sums just fit the registers.
 const BLOCK: usize = 16;
@@ -31,7 +34,7 @@ impl Autocovariance {
     /// `lag` must be below the length of a chain.
     pub(crate) fn at(&mut self, lag: usize) -> f64 {
         if lag >= self.products.len().max(DIRECT_LAGS) {
-            self.products = fourier::lagged_products(&self.centred.values, self.centred.len);
+            self.products = all_lags(&self.centred);
         }
         while lag >= self.products.len() {
             let first = self.products.len();
@@ -44,6 +47,33 @@ impl Autocovariance {
         }
         self.products[lag] / self.centred.values.len() as f64
     }
+}
+
+/// The sums of `x[t] * x[t + lag]` over all chains, for every lag, by the Wiener-Khinchin theorem.
+fn all_lags(draws: &Draws) -> Vec<f64> {
+    let (len, size) = (draws.len, (2 * draws.len).next_power_of_two());
+    // Not the planner, whose choice of algorithm, and so whose rounding, depends on the processor.
+    let fft = Radix4::new(size, FftDirection::Forward);
+    let [mut series, mut spectrum, mut power] = [(); 3].map(|()| vec![Complex64::ZERO; size]);
+    // Two chains form one complex series: the real part of its products is the sum of theirs.
+    for pair in draws.values.chunks(2 * len) {
+        series.fill(Complex64::ZERO);
+        series
+            .iter_mut()
+            .zip(&pair[..len])
+            .for_each(|(z, &x)| z.re = x);
+        series
+            .iter_mut()
+            .zip(&pair[len..])
+            .for_each(|(z, &y)| z.im = y);
+        fft.process_outofplace_with_scratch(&mut series, &mut spectrum, &mut []);
+        power
+            .iter_mut()
+            .zip(&spectrum)
+            .for_each(|(total, z)| total.re += z.norm_sqr());
+    }
+    fft.process_outofplace_with_scratch(&mut power, &mut spectrum, &mut []);
+    spectrum[..len].iter().map(|z| z.re / size as f64).collect()
 }
 
 /// The sums of `x[t] * x[t + lag]` for the `BLOCK` lags from `first`.

@@ -61,20 +61,6 @@ pub fn ess_basic<T: ToPrimitive>(chains: &[impl AsRef<[T]>]) -> Result<f64, Unde
     effective_size(Draws::new(chains)?.standardised().0.split())
 }
 
-/// [`ess_basic`] on whole chains, which does not count a drift within a chain against it.
-///
-/// ```
-/// let ess = walkest_diagnostics::ess_unsplit(&[[4, 1].repeat(50)])?;
-/// assert!((ess - 200.0).abs() < 1e-9); // the cap, N log10 N
-/// # Ok::<(), walkest_diagnostics::Undefined>(())
-/// ```
-///
-/// # Errors
-/// As for [`ess_basic`].
-pub fn ess_unsplit<T: ToPrimitive>(chains: &[impl AsRef<[T]>]) -> Result<f64, Undefined> {
-    effective_size(Draws::new(chains)?.standardised().0)
-}
-
 /// [`ess_basic`] of the normal scores of the ranks: the one to use on heavy tails, such as degrees.
 ///
 /// [`Ranked`] gives this and [`rhat`](crate::rhat()) from one ranking.

@@ -2,7 +2,7 @@
 //!
 //! A chain is a slice of any numeric type, and several chains are a slice of those. Map a
 //! chain of `bool`s through `u8::from`.
-//! [`diagnose`] runs every test and gives one [`Verdict`]:
+//! [`diagnose`] runs every test and gives one [`Convergence`]:
 //!
 //! ```
 //! use walkest_diagnostics::{Undefined, diagnose, rhat};
@@ -45,27 +45,26 @@
 )]
 
 mod autocovariance;
+mod diagnosis;
 mod distance;
 mod draws;
 mod error;
 mod ess;
-mod fourier;
 mod geweke;
 mod moments;
 mod ranks;
-mod report;
 mod rhat;
 mod scores;
 
 pub use autocovariance::{acceptance_rate, autocorrelation};
+pub use diagnosis::{Convergence, Diagnosis, diagnose};
 pub use distance::{
     kolmogorov_smirnov, kolmogorov_smirnov_samples, kullback_leibler, l_infinity, total_variation,
 };
 pub use draws::MIN_DRAWS;
 pub use error::Undefined;
-pub use ess::{ess_basic, ess_bulk, ess_tail, ess_unsplit, mcse_mean};
+pub use ess::{ess_basic, ess_bulk, ess_tail, mcse_mean};
 pub use geweke::{Spectrum, geweke, spectrum_at_zero};
 pub use moments::Moments;
 pub use ranks::Ranked;
-pub use report::{Report, Verdict, diagnose};
 pub use rhat::{gelman_rubin, rhat, rhat_basic, rhat_split};

@@ -53,7 +53,6 @@ mod overlap;
 mod power_law;
 mod running;
 mod sample;
-mod search;
 mod size;
 mod structure;
 mod terms;
@@ -67,5 +66,6 @@ pub use links::Links;
 pub use overlap::Overlap;
 pub use running::RunningMean;
 pub use sample::{Design, Draw, Path, Round, Rule, Sample, Scale, Series};
-pub use search::PathSearch;
 pub use size::{Openness, Size, nodes_from_hits};
+#[doc(no_inline)]
+pub use walkest_walk::traversals::PathSearch;

@@ -1,6 +1,6 @@
 //! Walk-Estimate with nothing to estimate.
 
-use walkest_estimate::backward::{Kernel, Law};
+use walkest_estimate::backward::{ExactLaw, StepRule};
 use walkest_graph::{Choose, Csr, Map, NodeId, Stream};
 use walkest_walk::Chain;
 use walkest_walk::traversals::BreadthFirst;
@@ -21,19 +21,19 @@ use crate::error::ensure;
 /// well any short walk could do. A step of `t` takes a pass over the edges.
 ///
 /// ```
-/// use walkest_estimate::backward::Kernel;
+/// use walkest_estimate::backward::StepRule;
 /// use walkest_graph::{NodeId, generate};
 /// use walkest_rejection::IdealWalk;
 ///
 /// let cube = generate::hypercube(4)?;
-/// let costs = IdealWalk::new(&cube, Kernel::Lazy, NodeId(0))?.costs(40);
+/// let costs = IdealWalk::new(&cube, StepRule::Lazy, NodeId(0))?.costs(40);
 /// let best = costs.iter().min_by(|a, b| a.steps.total_cmp(&b.steps)).expect("40 lengths");
 /// assert!(costs[2].steps.is_infinite() && (8..20).contains(&best.length));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct IdealWalk<'a> {
-    law: Law,
+    law: ExactLaw,
     graph: &'a Csr,
     /// The start's component, with each node's probability under the target.
     wanted: Vec<(NodeId, f64)>,
@@ -60,13 +60,13 @@ impl<'a> IdealWalk<'a> {
     ///
     /// # Errors
     /// If `start` is not a node of `graph`.
-    pub fn new(graph: &'a Csr, kernel: Kernel, start: NodeId) -> Result<Self, OutOfRange> {
+    pub fn new(graph: &'a Csr, kernel: StepRule, start: NodeId) -> Result<Self, OutOfRange> {
         let exists = start.index() < graph.node_count();
         ensure(exists, "the start", "a node of the graph")?;
         let search = BreadthFirst::new([start]);
         let mut chain = Chain::new(search, Stream::new(0, 0));
         let wanted = chain.iter(graph).map(|node| (node, 0.0)).collect();
-        let law = Law::at(kernel, start);
+        let law = ExactLaw::at(kernel, start);
         Self { law, graph, wanted }.target(&Uniform)
     }
 

@@ -47,7 +47,7 @@ pub use error::OutOfRange;
 pub use ideal::{Cost, IdealWalk};
 pub use rejection::{Acceptance, Rejection};
 pub use resample::{metropolize, resample};
-pub use restarts::{Geweke, Restart, Restarts};
+pub use restarts::{Geweke, Restarts, WalkEnd};
 pub use uniform::{Trial, UniformIds};
 #[doc(inline)]
 pub use walk_estimate::WalkEstimate;

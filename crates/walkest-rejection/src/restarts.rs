@@ -40,7 +40,7 @@ impl Geweke {
 /// The end of one walk.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Restart {
+pub struct WalkEnd {
     /// The node, weighted by the walker's stationary law.
     pub visit: Visit,
     /// The length of the walk.
@@ -111,7 +111,7 @@ impl<W: Stationary> Restarts<W> {
 impl<W: Stationary, F: Fn(NodeId, usize) -> f64> Sampler for Restarts<W, F> {
     /// Where the walk goes, the value watched there, and the stationary mass.
     type Plan = (W::State, f64, f64);
-    type Output = Option<Restart>;
+    type Output = Option<WalkEnd>;
 
     fn plan<G: Graph>(
         &self,
@@ -128,7 +128,7 @@ impl<W: Stationary, F: Fn(NodeId, usize) -> f64> Sampler for Restarts<W, F> {
         Ok((mass > 0.0).then_some((state, value, mass)))
     }
 
-    fn commit<G: Graph>(&mut self, _: &G, (state, value, mass): Self::Plan) -> Option<Restart> {
+    fn commit<G: Graph>(&mut self, _: &G, (state, value, mass): Self::Plan) -> Option<WalkEnd> {
         let (node, steps) = (state.node(), self.values.len());
         self.state = state;
         self.values.push(value);
@@ -137,7 +137,7 @@ impl<W: Stationary, F: Fn(NodeId, usize) -> f64> Sampler for Restarts<W, F> {
         (converged || steps >= MOST_STEPS).then(|| {
             self.values.clear();
             let weight = 1.0 / mass;
-            Restart {
+            WalkEnd {
                 visit: Visit { node, weight },
                 steps,
                 converged,

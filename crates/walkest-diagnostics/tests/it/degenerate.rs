@@ -4,13 +4,12 @@ use walkest_diagnostics::*;
 
 type Diagnostic = fn(&[Vec<f64>]) -> Result<f64, Undefined>;
 
-pub(crate) const DIAGNOSTICS: [Diagnostic; 11] = [
+pub(crate) const DIAGNOSTICS: [Diagnostic; 10] = [
     |c| rhat(c),
     |c| rhat_split(c),
     |c| rhat_basic(c),
     |c| gelman_rubin(c),
     |c| ess_basic(c),
-    |c| ess_unsplit(c),
     |c| ess_bulk(c),
     |c| ess_tail(c),
     |c| mcse_mean(c),
@@ -30,7 +29,7 @@ fn a_constant_is_undefined() {
     }
     assert_eq!(
         diagnose(&chains[..1]).verdict,
-        Verdict::Undefined(Undefined::Constant)
+        Convergence::Undefined(Undefined::Constant)
     );
 }
 
@@ -69,7 +68,7 @@ fn short_chains_say_so() {
             assert_eq!(diagnostic(&chains), Err(cause));
         }
         assert_eq!(spectrum_at_zero(&chains[0]), Err(cause));
-        assert_eq!(diagnose(&chains).verdict, Verdict::Undefined(cause));
+        assert_eq!(diagnose(&chains).verdict, Convergence::Undefined(cause));
         assert_eq!(acceptance_rate(&chains[0]).is_ok(), draws > 1);
     }
     assert_eq!(rhat(&[[0.0; 9]; 0]), Err(Undefined::NoChains));

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand_distr::{Distribution, StandardNormal};
-use walkest_diagnostics::{Verdict, diagnose, geweke};
+use walkest_diagnostics::{Convergence, diagnose, geweke};
 
 use crate::reference::chains;
 
@@ -29,7 +29,8 @@ fn a_different_start_is_not_converged() {
 #[test]
 fn many_chains_and_metrics_usually_pass() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut verdict = || Verdict::all((0..3).map(|_| diagnose(&normal(rng, 20, |_| 0.0)).verdict));
+    let mut verdict =
+        || Convergence::all((0..3).map(|_| diagnose(&normal(rng, 20, |_| 0.0)).verdict));
     assert!((0..20).filter(|_| verdict().is_converged()).count() >= 18);
 }
 
@@ -54,7 +55,7 @@ fn geweke_holds_its_level_and_sees_a_shift() {
 fn a_shifted_tenth_is_drift() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(3);
     let report = diagnose(&normal(rng, 4, |t| f64::from(t < 100.0)));
-    assert_eq!(report.verdict, Verdict::Drifting { chain: 0 });
+    assert_eq!(report.verdict, Convergence::Drifting { chain: 0 });
 }
 
 #[test]
@@ -62,7 +63,7 @@ fn the_fixtures_get_the_verdicts_that_they_were_made_for() {
     for case in ["iid_normal", "ar1_neg", "offset_1e9"] {
         assert_eq!(
             diagnose(&chains(case)).verdict,
-            Verdict::Converged,
+            Convergence::Converged,
             "{case}"
         );
     }

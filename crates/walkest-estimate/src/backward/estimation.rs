@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use walkest_diagnostics::Moments;
 use walkest_graph::{Choose, Graph, NodeId, Stream};
 
-use super::{Backward, Move, scaled};
+use super::{Backward, scaled};
 
 /// An unbiased estimate of `p_t` at one node.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,21 +34,17 @@ struct Cursor {
 /// The backward walks from one node, taken a step at a time so that a miss loses nothing.
 ///
 /// ```
-/// use walkest_estimate::backward::{Backward, Estimation, Kernel, Law, allot};
+/// use walkest_estimate::backward::{Backward, Estimation, StepRule, ExactLaw};
 /// use walkest_graph::{Csr, NodeId, Stream};
 ///
 /// let paw = Csr::from_edges(4, &[(0, 1), (0, 2), (1, 2), (2, 3)])?;
-/// let backward = Backward::new(Law::at(Kernel::Simple, NodeId(0)), 3);
+/// let backward = Backward::new(ExactLaw::at(StepRule::Simple, NodeId(0)), 3);
 /// let mut stream = Stream::new(1, 0);
 ///
-/// // A pilot for each node, then 900 further walks a node, shared out by variance.
-/// let mut all: Vec<_> = paw.nodes().map(|node| Estimation::new(node, 100)).collect();
-/// let pilot = |one: &mut Estimation| one.run(&backward, &paw, &mut stream).variance;
-/// let variances: Vec<f64> = all.iter_mut().filter_map(pilot).collect();
-/// let mean = variances.iter().sum::<f64>() / 4.0;
-///
-/// all[2].refine(allot(variances[2], mean, 900), 900);
-/// let refined = all[2].run(&backward, &paw, &mut stream);
+/// let mut estimation = Estimation::new(NodeId(2), 100);
+/// let pilot = estimation.run(&backward, &paw, &mut stream);
+/// estimation.refine(if pilot.missed > 50 { 1800 } else { 900 }, 900);
+/// let refined = estimation.run(&backward, &paw, &mut stream);
 /// assert!((refined.value - 11.0 / 24.0).abs() < 0.08);
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
@@ -69,14 +65,6 @@ pub struct Estimation {
     nominal: u32,
     walks: u32,
     missed: u32,
-}
-
-/// How many further walks an estimate gets when they go in proportion to variance, `each` a node
-/// on average. Every estimate gets at least 2 and at most `8 * each`.
-pub fn allot(variance: f64, mean_variance: f64, each: u32) -> u32 {
-    let ratio = variance / mean_variance;
-    let ratio = if ratio.is_nan() { 1.0 } else { ratio.min(8.0) };
-    ((f64::from(each) * ratio).round() as u32).max(2)
 }
 
 impl Estimation {
@@ -106,7 +94,7 @@ impl Estimation {
 
     /// Adds `walks` further walks (0 counts as 1) to an estimate that is done.
     ///
-    /// `walks` may depend on what was seen so far, as it does in [`allot`]. Pooling all the walks
+    /// `walks` may depend on what was seen so far. Pooling all the walks
     /// would then be biased. So the new ones are given the weight of `nominal` walks, which must
     /// be fixed beforehand.
     pub fn refine(&mut self, walks: u32, nominal: u32) {
@@ -146,7 +134,7 @@ impl Estimation {
         }
     }
 
-    /// Takes one step of one walk, or ends that walk and returns `None`.
+    /// Takes one step of one walk and returns its two ends, or ends that walk and returns `None`.
     ///
     /// # Errors
     /// Misses, and changes nothing, if the step needs a list that has not been fetched. Try again
@@ -156,7 +144,7 @@ impl Estimation {
         backward: &Backward,
         graph: &G,
         choose: &mut impl Choose,
-    ) -> Result<Option<Move>, G::Miss> {
+    ) -> Result<Option<[NodeId; 2]>, G::Miss> {
         let kernel = backward.law.kernel();
         let Cursor { node, step, factor } = self.cursor.unwrap_or(Cursor {
             node: self.node,
@@ -192,7 +180,7 @@ impl Estimation {
             step: step - 1,
             factor: scaled(factor, tilt),
         });
-        Ok(Some(Move { from: node, to }))
+        Ok(Some([node, to]))
     }
 
     /// Takes every step that is left, on a graph in memory.

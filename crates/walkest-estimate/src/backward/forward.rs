@@ -2,7 +2,7 @@
 
 use walkest_graph::{Choose, Graph, NodeId};
 
-use super::{Backward, Estimation, Move, scaled};
+use super::{Backward, Estimation, scaled};
 
 /// A forward walk, scored as if its path had been drawn backwards from where it ends.
 ///
@@ -16,11 +16,11 @@ use super::{Backward, Estimation, Move, scaled};
 /// not depend on this walk. A step costs at most one query.
 ///
 /// ```
-/// use walkest_estimate::backward::{Backward, Forward, Kernel, Law};
+/// use walkest_estimate::backward::{Backward, Forward, StepRule, ExactLaw};
 /// use walkest_graph::{Csr, NodeId, Stream};
 ///
 /// let paw = Csr::from_edges(4, &[(0, 1), (0, 2), (1, 2), (2, 3)])?;
-/// let backward = Backward::new(Law::at(Kernel::Lazy, NodeId(0)), 6);
+/// let backward = Backward::new(ExactLaw::at(StepRule::Lazy, NodeId(0)), 6);
 /// let mut stream = Stream::new(1, 0);
 ///
 /// let mut forward = Forward::new(&backward, &mut stream);
@@ -61,7 +61,7 @@ impl Forward {
         self.node
     }
 
-    /// Takes a step, or returns `None` if the walk has its full length.
+    /// Takes a step and returns its two ends, or returns `None` if the walk has its full length.
     ///
     /// # Errors
     /// Misses, and changes nothing, if the step needs a list that has not been fetched. Try again
@@ -71,7 +71,7 @@ impl Forward {
         backward: &Backward,
         graph: &G,
         choose: &mut impl Choose,
-    ) -> Result<Option<Move>, G::Miss> {
+    ) -> Result<Option<[NodeId; 2]>, G::Miss> {
         let (kernel, from) = (backward.law.kernel(), self.node);
         let mut score = self.score;
         if score.is_none() && self.step >= backward.last_step() {
@@ -82,7 +82,7 @@ impl Forward {
             self.score = score;
             return Ok(None);
         }
-        let entry = kernel.entry(from, graph.neighbors(from)?, choose);
+        let entry = kernel.propose(from, graph.neighbors(from)?, choose);
         let to = kernel.attempt(graph, from, entry, choose)?;
         let back = if to == from { entry } else { from };
         if let Some(score) = &mut score
@@ -99,7 +99,7 @@ impl Forward {
             refused: to != entry,
             score,
         };
-        Ok(Some(Move { from, to }))
+        Ok(Some([from, to]))
     }
 
     /// The value of the walk's own path, once [`step`](Self::step) has returned `None`.

@@ -3,7 +3,7 @@
 use walkest_graph::{Choose, Graph, Map, NodeId};
 
 use super::smoothed::Smoothed;
-use super::{Kernel, Law, Roster, draw_by_halves};
+use super::{ExactLaw, Roster, StepRule, draw_by_halves};
 
 /// The longest list that a guide reads.
 pub(super) const LONGEST_LIST: usize = 1 << 14;
@@ -27,7 +27,7 @@ impl History {
     }
 }
 
-/// Which way backward steps lean.
+/// The importance-sampling law of backward steps. By default they follow the walk itself.
 ///
 /// A guide is a guess `g` at where the forward walk was one step earlier. In place of the walk's
 /// own law `T(u, ·)`, a backward step draws from
@@ -39,14 +39,14 @@ impl History {
 /// a step from a list of more than 16,384 entries is left unguided.
 ///
 /// ```
-/// use walkest_estimate::backward::{Guide, History, Kernel};
+/// use walkest_estimate::backward::{Guide, History, StepRule};
 /// use walkest_graph::NodeId;
 ///
 /// let mut history = History::default();
 /// history.record(0, &[0, 2, 3, 2].map(NodeId));
 /// let guide = Guide::history(history, 0.1).expect("the floor is a probability");
 /// let list = [0, 1, 3].map(NodeId);
-/// assert!(guide.chances(Kernel::Simple, NodeId(2), &list, 2)[2] > 0.9);
+/// assert!(guide.chances(StepRule::Simple, NodeId(2), &list, 2)[2] > 0.9);
 /// ```
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -62,11 +62,6 @@ enum Guess {
 }
 
 impl Guide {
-    /// No guide: a backward walk is an ordinary walk.
-    pub fn none() -> Self {
-        Self::default()
-    }
-
     /// The thesis's guide: `g` counts earlier forward walks, and `ε` is `floor`. `None` unless
     /// `floor` is above 0 and at most 1.
     ///
@@ -82,14 +77,18 @@ impl Guide {
     ///
     /// # Errors
     /// Misses if a list of `fetched` has not been fetched.
-    pub fn smoothed<G: Graph>(graph: &G, law: &Law, fetched: &Roster) -> Result<Self, G::Miss> {
+    pub fn smoothed<G: Graph>(
+        graph: &G,
+        law: &ExactLaw,
+        fetched: &Roster,
+    ) -> Result<Self, G::Miss> {
         Ok(Self(Guess::Smoothed(Smoothed::new(graph, law, fetched)?)))
     }
 
     /// The law `q` of a backward step from `node`, whose list is `list`, to step `step`: the chance
     /// of drawing each entry, and last the chance of a rest.
-    pub fn chances(&self, kernel: Kernel, node: NodeId, list: &[NodeId], step: u32) -> Vec<f64> {
-        let mut chances = vec![kernel.crossing(list.len(), 0); list.len()];
+    pub fn chances(&self, kernel: StepRule, node: NodeId, list: &[NodeId], step: u32) -> Vec<f64> {
+        let mut chances = vec![kernel.proposal(list.len()); list.len()];
         chances.push(kernel.rest().max(f64::from(list.is_empty())));
         if let Some(tilt) = self.tilt(kernel, node, list, step) {
             for (place, chance) in chances.iter_mut().enumerate() {
@@ -102,7 +101,7 @@ impl Guide {
     /// `T / q` for `entry`.
     pub(super) fn factor(
         &self,
-        kernel: Kernel,
+        kernel: StepRule,
         node: NodeId,
         list: &[NodeId],
         step: u32,
@@ -116,14 +115,14 @@ impl Guide {
     #[inline]
     pub(super) fn draw(
         &self,
-        kernel: Kernel,
+        kernel: StepRule,
         node: NodeId,
         list: &[NodeId],
         step: u32,
         choose: &mut impl Choose,
     ) -> (NodeId, f64) {
         let Some(tilt) = self.tilt(kernel, node, list, step) else {
-            return (kernel.entry(node, list, choose), 1.0);
+            return (kernel.propose(node, list, choose), 1.0);
         };
         let place = tilt.draw(choose);
         (*list.get(place).unwrap_or(&node), tilt.factor(place))
@@ -132,7 +131,7 @@ impl Guide {
     #[inline]
     fn tilt<'a>(
         &self,
-        kernel: Kernel,
+        kernel: StepRule,
         node: NodeId,
         list: &'a [NodeId],
         step: u32,
@@ -177,13 +176,13 @@ struct Tilt<'a> {
 
 impl<'a> Tilt<'a> {
     fn new(
-        kernel: Kernel,
+        kernel: StepRule,
         list: &'a [NodeId],
         guesses: Vec<f64>,
         floor: impl FnOnce(f64) -> f64,
     ) -> Self {
         let (rest, listed) = (kernel.rest(), guesses[..list.len()].iter().sum::<f64>());
-        let mean = rest * guesses[list.len()] + kernel.crossing(list.len(), 0) * listed;
+        let mean = rest * guesses[list.len()] + kernel.proposal(list.len()) * listed;
         Self {
             list,
             rest,

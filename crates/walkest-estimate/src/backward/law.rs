@@ -2,7 +2,7 @@
 
 use walkest_graph::{Choose, Graph, NodeId};
 
-use super::{Kernel, Roster, draw_by_halves};
+use super::{Roster, StepRule, draw_by_halves};
 
 /// The exact law `p_k` of a walk after `k` steps.
 ///
@@ -10,19 +10,19 @@ use super::{Kernel, Roster, draw_by_halves};
 /// for each node within `k + 1` hops of the start.
 ///
 /// ```
-/// use walkest_estimate::backward::{Kernel, Law};
+/// use walkest_estimate::backward::{StepRule, ExactLaw};
 /// use walkest_graph::{Csr, NodeId};
 ///
 /// let paw = Csr::from_edges(4, &[(0, 1), (0, 2), (1, 2), (2, 3)])?;
-/// let mut law = Law::at(Kernel::Simple, NodeId(0));
+/// let mut law = ExactLaw::at(StepRule::Simple, NodeId(0));
 /// let Ok(()) = law.step(&paw);
 /// assert_eq!(law.probability(NodeId(2)), 0.5);
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Law {
-    kernel: Kernel,
+pub struct ExactLaw {
+    kernel: StepRule,
     steps: u32,
     reached: Roster,
     probabilities: Vec<f64>,
@@ -30,9 +30,9 @@ pub struct Law {
     totals: Vec<f64>,
 }
 
-impl Law {
+impl ExactLaw {
     /// The law of a walk that stands at `start`.
-    pub fn at(kernel: Kernel, start: NodeId) -> Self {
+    pub fn at(kernel: StepRule, start: NodeId) -> Self {
         Self::new(kernel, 0, vec![start].into(), vec![1.0])
     }
 
@@ -46,7 +46,7 @@ impl Law {
     /// Misses if a list of `nodes` has not been fetched.
     pub fn spread<G: Graph>(
         graph: &G,
-        kernel: Kernel,
+        kernel: StepRule,
         nodes: &Roster,
     ) -> Result<Option<Self>, G::Miss> {
         graph.require(nodes.nodes())?;
@@ -58,7 +58,7 @@ impl Law {
         Ok((total > 0.0).then(|| Self::new(kernel, 0, nodes.clone(), probabilities)))
     }
 
-    fn new(kernel: Kernel, steps: u32, reached: Roster, probabilities: Vec<f64>) -> Self {
+    fn new(kernel: StepRule, steps: u32, reached: Roster, probabilities: Vec<f64>) -> Self {
         let mut totals = vec![0.0];
         for (i, probability) in probabilities.iter().enumerate() {
             totals.push(totals[i] + probability);
@@ -73,7 +73,7 @@ impl Law {
     }
 
     /// The walk.
-    pub fn kernel(&self) -> Kernel {
+    pub fn kernel(&self) -> StepRule {
         self.kernel
     }
 
@@ -105,13 +105,13 @@ impl Law {
         for (from, &node) in self.reached.nodes().iter().enumerate() {
             let (list, here) = (graph.neighbors(node)?, self.probabilities[from]);
             let mut stays = self.kernel.rest().max(f64::from(list.is_empty()));
-            let drawn = self.kernel.crossing(list.len(), 0);
+            let drawn = self.kernel.proposal(list.len());
             for &entry in list {
                 if !graph.linked(node, entry)? {
                     stays += drawn;
                     continue;
                 }
-                let crosses = self.kernel.crossing(list.len(), graph.degree(entry)?);
+                let crosses = self.kernel.transition(list.len(), graph.degree(entry)?);
                 let to = reached.insert(entry);
                 next.resize(reached.nodes().len(), 0.0);
                 next[to] += here * crosses;
@@ -135,7 +135,7 @@ impl Law {
                 && (!searches || graph.lists(node, entry)?)
                 && graph.linked(node, entry)?
             {
-                inflow += there * self.kernel.crossing(graph.degree(entry)?, list.len());
+                inflow += there * self.kernel.transition(graph.degree(entry)?, list.len());
             }
         }
         Ok(inflow)
@@ -174,18 +174,18 @@ impl Law {
     }
 }
 
-/// The initial crawl: fetches everything within a few hops, for the exact [`Law`] there.
+/// The initial crawl: fetches everything within a few hops, for the exact [`ExactLaw`] there.
 ///
 /// A hop that would pass the allowance of lists is not begun, so a hub next to the start makes
 /// the crawl shallower and never dearer.
 ///
 /// ```
-/// use walkest_estimate::backward::{InitialCrawl, Kernel, Law};
+/// use walkest_estimate::backward::{InitialCrawl, StepRule, ExactLaw};
 /// use walkest_graph::{Csr, NodeId};
 ///
 /// let spokes: Vec<_> = (1..=100).map(|leaf| (0, leaf)).collect();
 /// let star = Csr::from_edges(101, &spokes)?;
-/// let mut crawl = InitialCrawl::new(Law::at(Kernel::Lazy, NodeId(1)), 2, 50);
+/// let mut crawl = InitialCrawl::new(ExactLaw::at(StepRule::Lazy, NodeId(1)), 2, 50);
 /// let Ok(()) = crawl.run(&star);
 /// assert_eq!(crawl.law().steps(), 1);
 /// # Ok::<(), walkest_graph::BuildError>(())
@@ -193,7 +193,7 @@ impl Law {
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct InitialCrawl {
-    law: Law,
+    law: ExactLaw,
     hops: u32,
     allowance: usize,
     /// The lists of the hop under way, kept so that a miss does not repeat the search for them.
@@ -202,7 +202,7 @@ pub struct InitialCrawl {
 
 impl InitialCrawl {
     /// A crawl that takes `law` on to `hops` steps, with at most `lists` queries beyond its nodes.
-    pub fn new(law: Law, hops: u32, lists: usize) -> Self {
+    pub fn new(law: ExactLaw, hops: u32, lists: usize) -> Self {
         Self {
             law,
             hops,
@@ -232,7 +232,7 @@ impl InitialCrawl {
     }
 
     /// The law after the hops finished so far.
-    pub fn law(&self) -> &Law {
+    pub fn law(&self) -> &ExactLaw {
         &self.law
     }
 

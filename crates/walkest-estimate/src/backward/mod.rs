@@ -7,21 +7,21 @@
 mod estimation;
 mod forward;
 mod guide;
-mod kernel;
 mod law;
 mod roster;
 mod smoothed;
+mod step_rule;
 
 use std::collections::BTreeMap;
 
 use walkest_graph::{Choose, Graph, NodeId};
 
-pub use estimation::{Estimation, Probability, allot};
+pub use estimation::{Estimation, Probability};
 pub use forward::Forward;
 pub use guide::{Guide, History};
-pub use kernel::{Kernel, Move};
-pub use law::{InitialCrawl, Law};
+pub use law::{ExactLaw, InitialCrawl};
 pub use roster::Roster;
+pub use step_rule::StepRule;
 
 /// A long walk under a poor guide could leave the range of an `f64`. Held within this, a value
 /// and its square stay finite and positive; a path that reaches it has a chance of about 1e-100.
@@ -57,21 +57,21 @@ fn draw_by_halves(
 /// The unbiased backward estimate of `p_t`.
 ///
 /// A walk steps back from `u`, drawing each predecessor `v` from a law `q`, until it reaches the
-/// step `k` at which the [`Law`] is known:
+/// step `k` at which the [`ExactLaw`] is known:
 ///
 /// `est(u, t) = T(v, u) / q(v) · est(v, t - 1)`, and `est(v, k) = p_k(v)`.
 ///
 /// One backward walk costs at most `t - k` queries. It returns 0 if it ends where the known law
 /// has no mass, which on a large graph is nearly always. So widen that law with an
-/// [`InitialCrawl`] or [`Law::spread`], then [sum the last step](Self::summed), then add a
+/// [`InitialCrawl`] or [`ExactLaw::spread`], then [sum the last step](Self::summed), then add a
 /// [`Guide`]: that is the order in which they help. The [module](self) cites the sources.
 ///
 /// ```
-/// use walkest_estimate::backward::{Backward, Estimation, InitialCrawl, Kernel, Law};
+/// use walkest_estimate::backward::{Backward, Estimation, InitialCrawl, StepRule, ExactLaw};
 /// use walkest_graph::{Csr, NodeId, Stream};
 ///
 /// let paw = Csr::from_edges(4, &[(0, 1), (0, 2), (1, 2), (2, 3)])?;
-/// let mut crawl = InitialCrawl::new(Law::at(Kernel::Simple, NodeId(0)), 1, 100);
+/// let mut crawl = InitialCrawl::new(ExactLaw::at(StepRule::Simple, NodeId(0)), 1, 100);
 /// crawl.run(&paw)?;
 /// let backward = Backward::new(crawl.law().clone(), 3).summed(&paw)?;
 ///
@@ -83,21 +83,21 @@ fn draw_by_halves(
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Backward {
-    law: Law,
+    law: ExactLaw,
     length: u32,
     guide: Guide,
-    /// If the last step is summed: the [inflow](Law::inflow) at the law's nodes with long lists.
+    /// If the last step is summed: the [inflow](ExactLaw::inflow) at the law's nodes with long lists.
     summed: Option<BTreeMap<NodeId, f64>>,
     stratified: bool,
 }
 
 impl Backward {
     /// The estimate of `p_t` for `t = length`, or for the steps of `law` if those are more.
-    pub fn new(law: Law, length: u32) -> Self {
+    pub fn new(law: ExactLaw, length: u32) -> Self {
         Self {
             length: length.max(law.steps()),
             law,
-            guide: Guide::none(),
+            guide: Guide::default(),
             summed: None,
             stratified: false,
         }
@@ -139,7 +139,7 @@ impl Backward {
     }
 
     /// The law that is known exactly.
-    pub fn law(&self) -> &Law {
+    pub fn law(&self) -> &ExactLaw {
         &self.law
     }
 

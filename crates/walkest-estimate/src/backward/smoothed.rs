@@ -3,7 +3,7 @@
 use walkest_graph::{Graph, NodeId};
 
 use super::guide::LONGEST_LIST;
-use super::{Kernel, Law, Roster};
+use super::{ExactLaw, Roster, StepRule};
 
 /// Further from the known law than this, the probabilities are too even to be worth following.
 const DEPTH: usize = 8;
@@ -31,7 +31,11 @@ pub(super) struct Layer<'a> {
 }
 
 impl Smoothed {
-    pub(super) fn new<G: Graph>(graph: &G, law: &Law, fetched: &Roster) -> Result<Self, G::Miss> {
+    pub(super) fn new<G: Graph>(
+        graph: &G,
+        law: &ExactLaw,
+        fetched: &Roster,
+    ) -> Result<Self, G::Miss> {
         let kernel = law.kernel();
         let known = [law.reached().nodes(), fetched.nodes()].concat();
         graph.require(&known)?;
@@ -63,8 +67,8 @@ impl Smoothed {
         let mut now: Vec<f64> = nodes.nodes().iter().map(|&v| law.probability(v)).collect();
         // An arc between fetched nodes is listed from both ends; one that leaves them, only once.
         let rates = |&(from, to): &(usize, usize)| {
-            let back = kernel.crossing(degrees[to], degrees[from]);
-            let forth = kernel.crossing(degrees[from], degrees[to]);
+            let back = kernel.transition(degrees[to], degrees[from]);
+            let forth = kernel.transition(degrees[from], degrees[to]);
             (forth, if to < inside { 0.0 } else { back })
         };
         let rates: Vec<_> = arcs.iter().map(rates).collect();
@@ -81,7 +85,7 @@ impl Smoothed {
             }
             for outer in inside..next.len() {
                 let unseen = degrees[outer].saturating_sub(seen[outer]) as f64;
-                next[outer] -= now[outer] * unseen * kernel.crossing(degrees[outer], typical);
+                next[outer] -= now[outer] * unseen * kernel.transition(degrees[outer], typical);
             }
             now = next.into_iter().map(|p| p.max(0.0)).collect();
         }
@@ -118,7 +122,7 @@ impl Layer<'_> {
     /// The guess at where a backward step from `node` ends up, for each entry that it may try.
     pub(super) fn guesses(
         &self,
-        kernel: Kernel,
+        kernel: StepRule,
         node: NodeId,
         degree: usize,
     ) -> impl Fn(NodeId) -> f64 {
@@ -126,7 +130,7 @@ impl Layer<'_> {
         let here = nodes.place(node).map_or(0.0, |i| self.guesses[i].into());
         move |entry| match nodes.place(entry) {
             None => 0.0,
-            Some(place) if !kernel.is_metropolis() => self.guesses[place].into(),
+            Some(place) if !kernel.is_uniform() => self.guesses[place].into(),
             Some(place) => {
                 let moves = kernel.acceptance(degree, degrees[place]);
                 moves * f64::from(self.guesses[place]) + (1.0 - moves) * here

@@ -1,6 +1,6 @@
 //! One candidate, from its first forward step to its last backward one.
 
-use walkest_estimate::backward::{Backward, Estimation, Forward, Move, Probability, allot};
+use walkest_estimate::backward::{Backward, Estimation, Forward, Probability};
 use walkest_graph::{Graph, NodeId, Stream};
 
 use super::{Correction, Event, Plan};
@@ -54,6 +54,14 @@ pub(super) struct Context<'a> {
     pub(super) spread: f64,
 }
 
+/// How many further walks an estimate gets when they go in proportion to variance, `each` a
+/// candidate on average. Every estimate gets at least 2 and at most `8 * each`.
+fn allot(variance: f64, mean_variance: f64, each: u32) -> u32 {
+    let ratio = variance / mean_variance;
+    let ratio = if ratio.is_nan() { 1.0 } else { ratio.min(8.0) };
+    ((f64::from(each) * ratio).round() as u32).max(2)
+}
+
 impl Lane {
     pub(super) fn new(number: u64, seed: u64, backward: &Backward) -> Self {
         let mut stream = Stream::new(seed, number);
@@ -79,7 +87,7 @@ impl Lane {
         let Some(back) = &mut self.back else {
             let forward = &mut self.forward;
             match self.stream.attempt(|s| forward.step(backward, graph, s))? {
-                Some(Move { from, to }) => {
+                Some([from, to]) => {
                     self.path.push(to);
                     listen(Event::Forward {
                         candidate,
@@ -96,7 +104,7 @@ impl Lane {
             let moved = self
                 .stream
                 .attempt(|s| estimation.step(backward, graph, s))?;
-            if let Some(Move { from, to }) = moved {
+            if let Some([from, to]) = moved {
                 if from != to && backward.law().reached().place(to).is_none() {
                     self.met.push(to);
                 }
@@ -111,7 +119,7 @@ impl Lane {
         let mass = backward.law().kernel().mass(graph.degree(node)?);
         let mut walks = estimation.probability();
         let (probability, made) = match context.plan.settings.correction {
-            Correction::OwnPath => {
+            Correction::OwnPath | Correction::Unweighted => {
                 let others = walks.value * (walks.walks + 1) as f64 - back.own;
                 (walks.value, others.max(0.0) / walks.walks.max(1) as f64)
             }
@@ -129,7 +137,7 @@ impl Lane {
                     if retries == 0 { walks.value } else { 0.0 },
                 )
             }
-            Correction::Rejection { further, .. } if further > 0 && back.spread.is_none() => {
+            Correction::Thesis { further, .. } if further > 0 && back.spread.is_none() => {
                 let spread = walks.variance.unwrap_or(0.0) / walks.value.powi(2);
                 // When every walk missed, the estimate is as poor as one in which a single walk hit.
                 let spread = if spread.is_finite() { spread } else { 1.0 };
@@ -137,7 +145,7 @@ impl Lane {
                 estimation.refine(allot(spread, context.spread, further), further);
                 return Ok(None);
             }
-            Correction::Rejection { .. } => (walks.value, walks.value),
+            Correction::Thesis { .. } => (walks.value, walks.value),
         };
         Ok(Some(Finding {
             node,
@@ -154,9 +162,11 @@ impl Lane {
         let (forward, node) = (&self.forward, self.forward.node());
         self.stream.attempt(|stream| {
             let estimation = match context.plan.settings.correction {
-                Correction::OwnPath => forward.estimation(backward, graph, walks, stream)?,
+                Correction::OwnPath | Correction::Unweighted => {
+                    forward.estimation(backward, graph, walks, stream)?
+                }
                 Correction::Exact => Estimation::new(node, 1),
-                Correction::Rejection { .. } => Estimation::new(node, walks),
+                Correction::Thesis { .. } => Estimation::new(node, walks),
             };
             Ok(Back {
                 estimation,

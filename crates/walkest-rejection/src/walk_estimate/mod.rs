@@ -10,7 +10,8 @@ mod settings;
 
 use std::convert::Infallible;
 
-use walkest_estimate::backward::{Law, Roster};
+use walkest_estimate::backward::{ExactLaw, Roster};
+use walkest_estimate::{Design, Draw, Sample, Scale, Series};
 use walkest_graph::{Graph, NodeId};
 use walkest_walk::Visit;
 use walkest_walk::walkers::{Target, Uniform};
@@ -56,6 +57,7 @@ pub enum Event {
 
 /// The end of one forward walk, judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its number, from 0.
@@ -111,6 +113,12 @@ pub struct WalkEstimate<T = Uniform> {
     visited: Roster,
     phase: Phase,
     steps: u64,
+    /// The last candidate, and how many more times it is to be given.
+    #[cfg_attr(
+        feature = "serde",
+        serde(default, skip_serializing_if = "Option::is_none")
+    )]
+    repeating: Option<(Candidate, u32)>,
 }
 
 #[derive(Debug, Clone)]
@@ -147,6 +155,7 @@ impl WalkEstimate {
             visited,
             phase: Phase::New,
             steps: 0,
+            repeating: None,
         })
     }
 }
@@ -160,6 +169,7 @@ impl<T: Target> WalkEstimate<T> {
             visited: self.visited,
             phase: self.phase,
             steps: self.steps,
+            repeating: self.repeating,
         }
     }
 
@@ -185,11 +195,6 @@ impl<T: Target> WalkEstimate<T> {
         self.plan.budget = Some(queries);
     }
 
-    /// The settings.
-    pub fn settings(&self) -> &Settings {
-        &self.plan.settings
-    }
-
     /// The steps taken so far, forward and backward.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -198,7 +203,7 @@ impl<T: Target> WalkEstimate<T> {
     /// How the run has gone so far.
     pub fn report(&self) -> Report {
         match &self.phase {
-            Phase::Rounds(rounds) => rounds.report(),
+            Phase::Rounds(rounds) => rounds.report(&self.plan),
             Phase::New | Phase::Opening(_) => Report {
                 candidates: 0,
                 length: self.plan.first_length(),
@@ -207,23 +212,35 @@ impl<T: Target> WalkEstimate<T> {
                 stranded: None,
                 memory: None,
                 too_short: false,
+                approximate: false,
                 acceptance: None,
             },
         }
     }
 
+    /// This sampler's draws as a sample to estimate from, with the [report](Self::report)'s doubt.
+    /// The repeats of a candidate form one unit, so they do not narrow an interval.
+    pub fn sample(&self, visits: &[Visit]) -> Sample {
+        let repeats = self.plan.settings.correction == Correction::Unweighted;
+        let mut series = Series::new(Design::Independent);
+        for unit in visits.chunk_by(|a, b| repeats && a.node == b.node) {
+            series.push(unit.iter().copied().map(Draw::from));
+        }
+        Sample::new(Scale::Relative, [series]).doubted(self.report().doubt())
+    }
+
     /// Works toward the next candidate, and returns it, or `None` after a few thousand steps.
     ///
     /// Candidates come in the order in which they were begun, so stopping at any moment favours
-    /// neither cheap ones nor dear ones.
+    /// neither cheap ones nor dear ones. One that rejection keeps several times comes that often.
     ///
     /// # Errors
     /// Misses if the next candidate needs a list that has not been fetched. The miss also names
-    /// what those after it need, up to `pace.width` in all.
+    /// what those after it need, up to `allowance.width` in all.
     pub fn advance<G: Graph>(
         &mut self,
         graph: &G,
-        pace: Pace,
+        allowance: Allowance,
         listen: &mut impl FnMut(Event),
     ) -> Result<Option<Candidate>, G::Miss> {
         let Self {
@@ -232,16 +249,21 @@ impl<T: Target> WalkEstimate<T> {
             visited,
             phase,
             steps,
+            repeating,
         } = self;
+        if let Some((candidate, left @ 1..)) = repeating {
+            *left -= 1;
+            return Ok(Some(*candidate));
+        }
         match phase {
             Phase::New => {
-                if let Some(law) = Law::spread(graph, plan.settings.kernel, visited)? {
+                if let Some(law) = ExactLaw::spread(graph, plan.settings.kernel, visited)? {
                     *phase = Phase::Opening(Box::new(Opening::new(law, plan)));
                 }
             }
             Phase::Opening(opening) => {
                 for _ in 0..STEPS_A_TURN {
-                    if pace.end_crawl || opening.step(graph, visited)? {
+                    if allowance.end_crawl || opening.step(graph, visited)? {
                         let rounds = Rounds::new(graph, plan, opening.law(), visited)?;
                         visited
                             .nodes()
@@ -255,10 +277,11 @@ impl<T: Target> WalkEstimate<T> {
             }
             Phase::Rounds(rounds) => {
                 rounds.prepare(graph, plan, visited)?;
-                let width = pace.width.clamp(1, plan.width);
+                let width = allowance.width.clamp(1, plan.width);
                 if let Some(finding) = rounds.work(graph, plan, width, steps, listen)? {
                     let wanted = target.mass(finding.node, graph.degree(finding.node)?);
-                    return Ok(rounds.judge(plan, &finding, wanted, visited));
+                    *repeating = rounds.judge(plan, &finding, wanted, visited);
+                    return Ok(repeating.map(|(candidate, _)| candidate));
                 }
             }
         }
@@ -272,7 +295,7 @@ impl<T: Target> WalkEstimate<T> {
     /// ones that it would have made in memory.
     pub fn draw<G: Graph>(&mut self, graph: &G) -> Result<Visit, G::Miss> {
         loop {
-            let candidate = self.advance(graph, Pace::default(), &mut |_| {})?;
+            let candidate = self.advance(graph, Allowance::default(), &mut |_| {})?;
             if let Some(visit) = candidate.and_then(|candidate| candidate.visit()) {
                 return Ok(visit);
             }
@@ -307,6 +330,9 @@ impl<T: Target> WalkEstimate<T> {
             && (1..=MAX_WIDTH).contains(&self.plan.width)
             && !self.visited.nodes().is_empty()
             && self.visited.is_valid(seen)
+            && self.repeating.is_none_or(|(c, _)| {
+                c.node.index() < seen && c.weight.is_none_or(|w| w.is_finite() && w > 0.0)
+            })
             && match &self.phase {
                 Phase::New => true,
                 Phase::Opening(opening) => opening.is_valid(seen),
@@ -317,7 +343,7 @@ impl<T: Target> WalkEstimate<T> {
 
 /// How freely one call of [`WalkEstimate::advance`] may ask for lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Pace {
+pub struct Allowance {
     /// The most candidates to work on at once, if fewer than the sampler's
     /// [width](WalkEstimate::width). It never changes the draws. Those left unfinished are wasted,
     /// so narrow it as the budget runs out.
@@ -326,7 +352,7 @@ pub struct Pace {
     pub end_crawl: bool,
 }
 
-impl Default for Pace {
+impl Default for Allowance {
     fn default() -> Self {
         Self {
             width: usize::MAX,

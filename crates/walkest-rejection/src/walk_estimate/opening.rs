@@ -1,6 +1,6 @@
 //! What is fetched before the first candidate.
 
-use walkest_estimate::backward::{InitialCrawl, Law, Roster};
+use walkest_estimate::backward::{ExactLaw, InitialCrawl, Roster};
 use walkest_graph::{Graph, Miss, Stream};
 use walkest_walk::walkers::NonBacktracking;
 use walkest_walk::{Chain, Position, Walk, Walker};
@@ -24,7 +24,7 @@ pub(super) enum Opening {
 }
 
 impl Opening {
-    pub(super) fn new(law: Law, plan: &Plan) -> Self {
+    pub(super) fn new(law: ExactLaw, plan: &Plan) -> Self {
         let lists = plan.crawl_lists();
         let hops = match plan.settings.origin {
             Origin::Start => 0,
@@ -80,7 +80,7 @@ impl Opening {
     }
 
     /// The law that a crawl has reached.
-    pub(super) fn law(&self) -> Option<&Law> {
+    pub(super) fn law(&self) -> Option<&ExactLaw> {
         match self {
             Self::Crawl(crawl) => Some(crawl.law()),
             Self::Walks { .. } => None,

@@ -28,7 +28,9 @@ pub struct Report {
     pub memory: Option<f64>,
     /// Whether the walks were too short: their memory is above a tenth by more than its standard error.
     pub too_short: bool,
-    /// What the rejection did, if there is one. The draws are then approximate.
+    /// Whether the draws have a bias that longer walks would not remove, as the thesis's do.
+    pub approximate: bool,
+    /// What the rejection did, if there is one.
     pub acceptance: Option<Acceptance>,
 }
 
@@ -44,7 +46,7 @@ impl Report {
     /// Why estimates from this run should not be trusted: the first reason, if there are several.
     pub fn doubt(&self) -> Option<Doubt> {
         let doubts = [
-            (self.acceptance.is_some(), Doubt::Approximate),
+            (self.approximate, Doubt::Approximate),
             (self.too_short, Doubt::WalksTooShort),
             (self.mostly_missed(), Doubt::BackwardWalksMissed),
         ];
@@ -71,14 +73,12 @@ impl fmt::Display for Report {
         }
         if let Some(acceptance) = &self.acceptance {
             let percent = |share: Option<f64>| 100.0 * share.unwrap_or(0.0);
-            let (rate, clipped) = (
-                percent(acceptance.rate()),
-                percent(acceptance.clipped_mass()),
-            );
-            write!(
-                f,
-                "; approximate: {rate:.0}% accepted, {clipped:.0}% of the target clipped"
-            )?;
+            let (rate, repeats) = (percent(acceptance.rate()), acceptance.repeats);
+            write!(f, "; {rate:.0}% accepted, with {repeats} repeats")?;
+            if self.approximate {
+                let clipped = percent(acceptance.clipped_mass());
+                write!(f, "; approximate: {clipped:.0}% of the target clipped")?;
+            }
         }
         Ok(())
     }

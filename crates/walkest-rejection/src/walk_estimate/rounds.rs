@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use walkest_diagnostics::Moments;
-use walkest_estimate::backward::{Backward, Guide, History, Law, Roster};
+use walkest_estimate::backward::{Backward, ExactLaw, Guide, History, Roster};
 use walkest_graph::{Graph, Miss};
 
 use super::lane::{Context, Finding, Lane};
@@ -42,14 +42,15 @@ impl Rounds {
     pub(super) fn new<G: Graph>(
         graph: &G,
         plan: &Plan,
-        crawled: Option<&Law>,
+        crawled: Option<&ExactLaw>,
         visited: &mut Roster,
     ) -> Result<Self, G::Miss> {
         let law = crawled.cloned();
-        let law = law.unwrap_or_else(|| Law::at(plan.settings.kernel, visited.nodes()[0]));
+        let law = law.unwrap_or_else(|| ExactLaw::at(plan.settings.kernel, visited.nodes()[0]));
         visited.extend(law.reached().nodes().iter().copied());
         let rejection = match plan.settings.correction {
-            Correction::Rejection { clip, .. } => Rejection::estimating(clip).ok(),
+            Correction::Thesis { clip, .. } => Some(Rejection::clipping(clip)),
+            Correction::Unweighted => Some(Rejection::adaptive()),
             Correction::OwnPath | Correction::Exact => None,
         };
         let mut rounds = Self {
@@ -81,7 +82,7 @@ impl Rounds {
         }
         let settings = &plan.settings;
         let spread = match settings.origin {
-            Origin::Visited => Law::spread(graph, settings.kernel, visited)?,
+            Origin::Visited => ExactLaw::spread(graph, settings.kernel, visited)?,
             Origin::Start | Origin::Hops(_) => None,
         };
         let volume = match &spread {
@@ -155,14 +156,15 @@ impl Rounds {
         missing.map_or(Ok(None), Err)
     }
 
-    /// Weighs or rejects the oldest candidate, and learns from it.
+    /// Weighs or rejects the oldest candidate, and learns from it. Also returns how many times it
+    /// is to be repeated.
     pub(super) fn judge(
         &mut self,
         plan: &Plan,
         finding: &Finding,
         wanted: f64,
         visited: &mut Roster,
-    ) -> Option<Candidate> {
+    ) -> Option<(Candidate, u32)> {
         let mut lane = self.lanes.pop_front()?;
         self.judged += 1;
         visited.extend(lane.path.iter().chain(&lane.met).copied());
@@ -176,26 +178,26 @@ impl Rounds {
             self.missed.push_weighted(missed / walks, walks);
         }
         let ratio = Some(wanted / finding.probability).filter(|r| r.is_finite() && *r > 0.0);
-        let weight = match &mut self.rejection {
-            None => ratio,
-            Some(rejection) => {
-                let kept = rejection.offer(ratio.unwrap_or(0.0), &mut lane.stream);
-                (kept == Ok(true)).then_some(1.0)
-            }
-        };
-        if let Some(weight) = weight {
+        let copies = self.rejection.as_mut().map(|rejection| {
+            rejection
+                .offer(ratio.unwrap_or(0.0), &mut lane.stream)
+                .unwrap_or(0)
+        });
+        if let Some(ratio) = ratio {
             self.stranded
-                .push_weighted(u8::from(missed == walks), weight);
+                .push_weighted(u8::from(missed == walks), ratio);
         }
-        Some(Candidate {
+        let candidate = Candidate {
             number: lane.number,
             node: finding.node,
             probability: finding.probability,
-            weight,
-        })
+            weight: copies.map_or(ratio, |copies| (copies > 0).then_some(1.0)),
+        };
+        Some((candidate, copies.unwrap_or(0).saturating_sub(1)))
     }
 
-    pub(super) fn report(&self) -> Report {
+    pub(super) fn report(&self, plan: &Plan) -> Report {
+        let acceptance = self.rejection.as_ref().map(Rejection::acceptance);
         Report {
             candidates: self.judged,
             length: self.backward.length(),
@@ -204,19 +206,22 @@ impl Rounds {
             stranded: self.stranded.mean().ok(),
             memory: self.memory.value(),
             too_short: self.memory.casts_doubt(),
-            acceptance: self.rejection.as_ref().map(Rejection::acceptance),
+            approximate: plan.settings.is_approximate()
+                || acceptance.is_some_and(|a| a.clipped > 0),
+            acceptance,
         }
     }
 
     pub(super) fn is_valid(&self, plan: &Plan, seen: usize) -> bool {
-        let rejects = plan.settings.is_approximate();
+        let rejects =
+            plan.settings.is_approximate() || plan.settings.correction == Correction::Unweighted;
         self.backward.is_valid(seen)
             && (1..=MAX_LENGTH).contains(&self.backward.length())
             && self.memory.is_valid(self.judged)
             && (1..=MAX_WALKS).contains(&self.walks)
             && self.round_end < u64::MAX / 4
             && self.judged.saturating_add(self.lanes.len() as u64) <= self.round_end
-            && self.rejection.iter().filter(|r| r.check().is_ok()).count() == usize::from(rejects)
+            && self.rejection.is_some() == rejects
             && (self.lanes.iter()).all(|lane| lane.is_valid(&self.backward, seen))
     }
 }

@@ -1,6 +1,6 @@
 //! What can be chosen about Walk-Estimate.
 
-use walkest_estimate::backward::Kernel;
+use walkest_estimate::backward::StepRule;
 
 use crate::OutOfRange;
 use crate::error::ensure;
@@ -25,7 +25,7 @@ pub(super) const MAX_WALKS: u32 = 100_000;
 #[non_exhaustive]
 pub struct Settings {
     /// The forward walk.
-    pub kernel: Kernel,
+    pub kernel: StepRule,
     /// Its length.
     pub length: Length,
     /// Where probabilities are known exactly.
@@ -65,6 +65,7 @@ impl Length {
 /// Where probabilities are known exactly, and so where backward walks must arrive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Origin {
     /// Only at the starts: there is no initial crawl.
     Start,
@@ -78,6 +79,7 @@ pub enum Origin {
 /// What guides the backward steps. See [`Guide`](walkest_estimate::backward::Guide).
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Weighting {
     /// Nothing.
     None,
@@ -93,6 +95,7 @@ pub enum Weighting {
 /// How a candidate becomes a draw.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Correction {
     /// Keep every candidate, with its [own-path weight](walkest_estimate::backward::Forward). The
     /// bias falls geometrically in the number of backward walks.
@@ -101,9 +104,13 @@ pub enum Correction {
     /// first that returns more than 0. This has no bias at all over the nodes that the walk can
     /// reach, but nothing limits what one candidate costs.
     Exact,
+    /// [Acceptance-rejection](crate::Rejection::adaptive) on the own-path weights. The draws have
+    /// no weights and no more bias than those, and a few are repeats.
+    Unweighted,
     /// The thesis's rule: keep a candidate with probability `c / estimate`, and drop it if the
     /// estimate is 0. The draws have no weights, and are approximate.
-    Rejection {
+    #[cfg_attr(feature = "serde", serde(rename = "Rejection"))]
+    Thesis {
         /// The share of the positive estimates that are below `c`.
         clip: f64,
         /// Further backward walks for each candidate, on average, allotted by variance.
@@ -149,7 +156,7 @@ impl Settings {
     pub fn variant(variant: Variant) -> Self {
         let (origin, weighting) = variant.choose(Origin::Visited, Weighting::Smoothed);
         Self {
-            kernel: Kernel::Lazy,
+            kernel: StepRule::Lazy,
             length: Length::Auto,
             origin,
             crawl_lists: None,
@@ -157,6 +164,14 @@ impl Settings {
             stratified: false,
             walks: None,
             correction: Correction::OwnPath,
+        }
+    }
+
+    /// The default, with [acceptance-rejection](Correction::Unweighted) in place of weights.
+    pub fn unweighted() -> Self {
+        Self {
+            correction: Correction::Unweighted,
+            ..Self::default()
         }
     }
 
@@ -170,14 +185,14 @@ impl Settings {
         let history = Weighting::History { floor: 0.1 };
         let (origin, weighting) = variant.choose(Origin::Hops(2), history);
         Self {
-            kernel: Kernel::Simple,
+            kernel: StepRule::Simple,
             length: Length::for_diameter(diameter),
             origin,
             crawl_lists: None,
             weighting,
             stratified: false,
             walks: Some(5),
-            correction: Correction::Rejection {
+            correction: Correction::Thesis {
                 clip: 0.1,
                 further: 5,
             },
@@ -187,7 +202,7 @@ impl Settings {
     /// Whether these settings have a bias that no check of the run can rule out: they reject on
     /// an estimate.
     pub fn is_approximate(&self) -> bool {
-        matches!(self.correction, Correction::Rejection { .. })
+        matches!(self.correction, Correction::Thesis { .. })
     }
 
     /// Checks that every setting is in range.
@@ -206,8 +221,8 @@ impl Settings {
             let fits = floor > 0.0 && floor <= 1.0;
             ensure(fits, "the history floor", "above 0 and at most 1")?;
         }
-        if let Correction::Rejection { clip, further } = self.correction {
-            crate::Rejection::estimating(clip)?;
+        if let Correction::Thesis { clip, further } = self.correction {
+            ensure((0.0..1.0).contains(&clip), "clip", "at least 0 and below 1")?;
             let fits = further <= MAX_WALKS;
             ensure(fits, "the further walks", "at most 100,000")?;
         }

@@ -1,7 +1,7 @@
 //! The backward estimate on the paw: the right values, and those of the thesis's misprints.
 
 use walkest_estimate::backward::{
-    Backward, Estimation, Guide, History, InitialCrawl, Kernel, Law, Roster, allot,
+    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
 };
 use walkest_graph::{Digraph, Graph, NodeId, Stream, generate};
 use walkest_verify::{distribution, expectation};
@@ -44,8 +44,8 @@ fn recursion(term: impl Fn(NodeId, NodeId, usize) -> (NodeId, f64)) -> [f64; 4] 
 #[test]
 fn the_estimate_is_unbiased_with_or_without_history() {
     // The history holds a path to node 2, so a candidate's own path may be in it.
-    for guide in [Guide::none(), history()] {
-        let backward = three_steps(Kernel::Simple).guided(guide);
+    for guide in [Guide::default(), history()] {
+        let backward = three_steps(StepRule::Simple).guided(guide);
         assert_is(on_paw(|u| mean(&backward, &paw(), u, 1)), [4, 7, 11, 2], 24);
     }
 }
@@ -53,16 +53,16 @@ fn the_estimate_is_unbiased_with_or_without_history() {
 #[test]
 fn history_weights_add_up_to_one_and_the_printed_ones_do_not() {
     let (node, list) = (NodeId(2), [0, 1, 3].map(NodeId));
-    let chances = history().chances(Kernel::Simple, node, &list, 2);
+    let chances = history().chances(StepRule::Simple, node, &list, 2);
     assert_is(chances.try_into().unwrap(), [1, 1, 28, 0], 30);
     let printed = list.map(|entry| printed_weight(node, entry, 2));
     assert_is(printed, [2, 2, 29], 60);
     assert_is([printed.iter().sum()], [11], 20);
 
-    let backward = three_steps(Kernel::Simple).guided(history());
+    let backward = three_steps(StepRule::Simple).guided(history());
     let first = distribution(|choose| {
         let Ok(step) = Estimation::new(node, 1).step(&backward, &paw(), choose);
-        step.unwrap().to
+        step.unwrap()[1]
     });
     assert_is(
         list.map(|entry| first.as_ref().unwrap()[&entry]),
@@ -91,8 +91,8 @@ fn each_misprint_of_the_thesis_gives_a_wrong_mean() {
 
 #[test]
 fn metropolis_hastings_must_count_its_stays() {
-    for guide in [Guide::none(), history()] {
-        let backward = three_steps(Kernel::MetropolisHastings).guided(guide);
+    for guide in [Guide::default(), history()] {
+        let backward = three_steps(StepRule::MetropolisHastings).guided(guide);
         assert_is(
             on_paw(|u| mean(&backward, &paw(), u, 1)),
             [15, 17, 14, 8],
@@ -103,28 +103,28 @@ fn metropolis_hastings_must_count_its_stays() {
     assert_is(without_stays, [8, 17, 14, 4], 72);
 }
 
-fn one_hop(kernel: Kernel) -> Law {
-    let mut crawl = InitialCrawl::new(Law::at(kernel, NodeId(0)), 1, 10);
+fn one_hop(kernel: StepRule) -> ExactLaw {
+    let mut crawl = InitialCrawl::new(ExactLaw::at(kernel, NodeId(0)), 1, 10);
     let Ok(()) = crawl.run(&paw());
     crawl.law().clone()
 }
 
 #[test]
 fn a_crawl_of_one_hop_is_exact_to_two_simple_steps_or_one_of_metropolis_hastings() {
-    let backward = Backward::new(one_hop(Kernel::Simple), 2)
+    let backward = Backward::new(one_hop(StepRule::Simple), 2)
         .summed(&paw())
         .unwrap();
     for seed in 0..10 {
         let walk = |u| Estimation::new(u, 1).run(&backward, &paw(), &mut Stream::new(seed, 0));
         assert_is(on_paw(|u| walk(u).value), [5, 2, 3, 2], 12);
     }
-    let law = one_hop(Kernel::MetropolisHastings);
+    let law = one_hop(StepRule::MetropolisHastings);
     assert_is(on_paw(|u| law.probability(u)), [1, 3, 2, 0], 6);
 }
 
 #[test]
 fn retrying_until_the_estimate_is_positive_divides_it_by_that_chance() {
-    let backward = three_steps(Kernel::Simple);
+    let backward = three_steps(StepRule::Simple);
     let retried = on_paw(|u| {
         let mut walks = (0..).map(|i| {
             Estimation::new(u, 1)
@@ -146,13 +146,13 @@ fn a_walk_that_is_not_lazy_reaches_one_side_of_a_bipartite_graph() {
     for (graph, diameter, [simple, metropolis]) in cases {
         let graph = graph.unwrap();
         let reached = |kernel| {
-            let mut law = Law::at(kernel, NodeId(0));
+            let mut law = ExactLaw::at(kernel, NodeId(0));
             (0..=2 * diameter).for_each(|_| law.step(&graph).unwrap());
             graph.nodes().filter(|&v| law.probability(v) > 0.0).count()
         };
-        assert_eq!(reached(Kernel::Simple), simple);
-        assert_eq!(reached(Kernel::MetropolisHastings), metropolis);
-        assert_eq!(reached(Kernel::Lazy), graph.node_count());
+        assert_eq!(reached(StepRule::Simple), simple);
+        assert_eq!(reached(StepRule::MetropolisHastings), metropolis);
+        assert_eq!(reached(StepRule::Lazy), graph.node_count());
     }
 }
 
@@ -166,7 +166,7 @@ fn the_variance_is_itself_unbiased_and_stratifying_lowers_it() {
         });
         value.unwrap()
     };
-    let plain = three_steps(Kernel::Simple);
+    let plain = three_steps(StepRule::Simple);
     let error = |value: f64, _| (value - truth).powi(2);
     let variance = moment(&plain, &error);
     approx::assert_relative_eq!(moment(&plain, &|_, v| v), variance, epsilon = 1e-12);
@@ -176,14 +176,14 @@ fn the_variance_is_itself_unbiased_and_stratifying_lowers_it() {
 #[test]
 fn allotting_by_variance_is_unbiased_where_pooling_the_walks_is_not() {
     let (backward, node) = (
-        Backward::new(Law::at(Kernel::Simple, NodeId(0)), 2),
+        Backward::new(ExactLaw::at(StepRule::Simple, NodeId(0)), 2),
         NodeId(0),
     );
     let mean = |pooled: bool| {
         let value = expectation(|choose| {
             let mut estimation = Estimation::new(node, 3);
             let pilot = estimation.run(&backward, &paw(), choose);
-            let further = allot(pilot.variance.unwrap(), 0.08, 3);
+            let further = if pilot.variance > Some(0.05) { 4 } else { 2 };
             estimation.refine(further, if pooled { further } else { 3 });
             estimation.run(&backward, &paw(), choose).value
         });
@@ -208,7 +208,7 @@ fn the_summed_step_into_a_hub_is_exact_whether_or_not_the_law_holds_it() {
         (vec![0, 2, 3, 4, 20_001], 2.0 / 20_004.0),
     ] {
         let nodes = Roster::from(Vec::from_iter(nodes.into_iter().map(NodeId)));
-        let law = Law::spread(&graph, Kernel::Simple, &nodes)
+        let law = ExactLaw::spread(&graph, StepRule::Simple, &nodes)
             .unwrap()
             .unwrap();
         let stays = law.probability(NodeId(0));
@@ -221,17 +221,31 @@ fn the_summed_step_into_a_hub_is_exact_whether_or_not_the_law_holds_it() {
 
 #[test]
 fn the_smoothed_guide_leans_toward_the_start_and_leaves_a_hub_unguided() {
-    let (graph, kernel) = (generate::balanced_tree(3, 3).unwrap(), Kernel::Simple);
-    let law = Law::at(kernel, NodeId(0));
+    let (graph, kernel) = (generate::balanced_tree(3, 3).unwrap(), StepRule::Simple);
+    let law = ExactLaw::at(kernel, NodeId(0));
     let guide = Guide::smoothed(&graph, &law, &Roster::from(vec![NodeId(1)])).unwrap();
     let list = graph.list(NodeId(4));
     assert_eq!((list[0], list.len()), (NodeId(1), 4));
     assert!(guide.chances(kernel, NodeId(4), list, 1)[0] > 0.75);
 
-    let (graph, law) = (hub(), Law::at(kernel, NodeId(2)));
+    let (graph, law) = (hub(), ExactLaw::at(kernel, NodeId(2)));
     let guide = Guide::smoothed(&graph, &law, &Roster::from(vec![NodeId(0)])).unwrap();
     let Ok(list) = graph.neighbors(NodeId(0));
-    let plain = Guide::none().chances(kernel, NodeId(0), list, 0);
+    let plain = Guide::default().chances(kernel, NodeId(0), list, 0);
     assert_eq!(guide.chances(kernel, NodeId(0), list, 0), plain);
-    assert!(Backward::new(law, 3).guided(guide).is_valid(20_002));
+}
+
+#[test]
+fn a_crawl_stops_at_its_hops_or_before_the_hop_that_it_cannot_afford() {
+    // The hops cost 3, 9 and 27 lists.
+    let tree = generate::balanced_tree(3, 4).unwrap();
+    for (hops, lists, steps) in [(2, 99, 2), (3, 39, 3), (3, 38, 2), (3, 11, 1), (3, 2, 0)] {
+        let mut crawl = InitialCrawl::new(ExactLaw::at(StepRule::Lazy, NodeId(0)), hops, lists);
+        let Ok(()) = crawl.run(&tree);
+        assert_eq!(crawl.law().steps(), steps);
+        assert_eq!(Backward::new(crawl.law().clone(), 1).length(), steps.max(1));
+    }
+    assert!(
+        ExactLaw::spread(&tree, StepRule::Lazy, &Roster::default()).is_ok_and(|law| law.is_none())
+    );
 }

@@ -1,14 +1,13 @@
 //! What each way of using the estimate does to the law of the draws, on the paw.
 
 use approx::assert_abs_diff_eq;
-use walkest_estimate::backward::{Estimation, Kernel, Law};
-use walkest_graph::NodeId;
-use walkest_rejection::Rejection;
+use walkest_estimate::backward::{Estimation, ExactLaw, StepRule};
+use walkest_graph::{Choose, NodeId};
 use walkest_verify::{distribution, expectation};
 
 use crate::support::*;
 
-/// The chance of each node being proposed and kept, under the threshold `c`, with `estimate`
+/// The chance of each node being proposed and kept by the thesis's rule, under the threshold `c`, with `estimate`
 /// giving `p_3` at a node. An estimate of 0 is given the ratio `zero`.
 fn kept(
     c: f64,
@@ -16,28 +15,27 @@ fn kept(
     estimate: impl Fn(NodeId, &mut walkest_verify::Branch) -> f64,
 ) -> [f64; 4] {
     let law = distribution(|choose| {
-        let node = forward(&three_steps(Kernel::Simple), &paw(), choose).node();
+        let node = forward(&three_steps(StepRule::Simple), &paw(), choose).node();
         let p = estimate(node, choose);
         let ratio = if p > 0.0 { 1.0 / p } else { zero };
-        let kept = Rejection::with_bound(1.0 / c).unwrap().offer(ratio, choose);
-        kept.unwrap().then_some(node)
+        choose.chance(ratio, 1.0 / c).then_some(node)
     });
     on_paw(|node| law.as_ref().unwrap()[&Some(node)])
 }
 
 fn exact(node: NodeId) -> f64 {
-    let mut law = Law::at(Kernel::Simple, NodeId(0));
+    let mut law = ExactLaw::at(StepRule::Simple, NodeId(0));
     (0..3).for_each(|_| law.step(&paw()).unwrap());
     law.probability(node)
 }
 
 fn arrivals() -> [f64; 4] {
-    on_paw(|u| arrival(&three_steps(Kernel::Simple), &paw(), u, 1))
+    on_paw(|u| arrival(&three_steps(StepRule::Simple), &paw(), u, 1))
 }
 
 #[test]
 fn rejecting_on_a_noisy_estimate_is_far_from_uniform() {
-    let backward = three_steps(Kernel::Simple);
+    let backward = three_steps(StepRule::Simple);
     let law = |zero| {
         normalised(kept(1.0 / 12.0, zero, |node, choose| {
             Estimation::new(node, 1)
@@ -77,7 +75,7 @@ fn a_threshold_above_the_least_probability_clips_the_law() {
 fn the_bias_of_own_path_weights_falls_geometrically() {
     let law = |walks| {
         normalised(on_paw(|u| {
-            weight(&three_steps(Kernel::Simple), &paw(), u, walks)
+            weight(&three_steps(StepRule::Simple), &paw(), u, walks)
         }))
     };
     assert_is(arrivals(), [12, 21, 22, 12], 72);
@@ -90,7 +88,7 @@ fn the_bias_of_own_path_weights_falls_geometrically() {
 #[test]
 fn counting_walks_to_the_first_arrival_is_exactly_uniform() {
     // The count is geometric, with the mean `1 / r`, and independent of the forward path.
-    let backward = three_steps(Kernel::Simple);
+    let backward = three_steps(StepRule::Simple);
     let weights = on_paw(|node| {
         let inverse = expectation(|choose| {
             let forward = forward(&backward, &paw(), choose);

@@ -2,7 +2,8 @@
 
 mod backward;
 mod corrections;
-mod pinned;
+mod rejection;
 mod samplers;
 mod support;
 mod unbiased;
+mod uniform;

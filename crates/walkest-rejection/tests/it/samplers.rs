@@ -3,12 +3,10 @@
 use std::convert::Infallible;
 
 use walkest_estimate::Doubt;
-use walkest_estimate::backward::Kernel;
+use walkest_estimate::backward::StepRule;
 use walkest_graph::{Answer, Crawl, Csr, NodeId, Request, Stream, generate};
 use walkest_rejection::walk_estimate::{Correction, Length, Origin, Settings, Variant, Weighting};
-use walkest_rejection::{
-    Geweke, IdealWalk, Rejection, Restarts, WalkEstimate, metropolize, resample,
-};
+use walkest_rejection::{Geweke, IdealWalk, Restarts, WalkEstimate, metropolize, resample};
 use walkest_verify::distribution;
 use walkest_walk::walkers::Simple;
 use walkest_walk::{Chain, Visit};
@@ -31,18 +29,19 @@ fn with(variant: Variant, change: impl FnOnce(&mut Settings)) -> Settings {
     settings
 }
 
-fn every_kind() -> [Settings; 7] {
+fn every_kind() -> [Settings; 8] {
     [
         Settings::variant(Variant::None),
         Settings::variant(Variant::Crawl),
         Settings::variant(Variant::Weighted),
         Settings::variant(Variant::Full),
         with(Variant::Full, |s| {
-            (s.stratified, s.kernel) = (true, Kernel::LazyMetropolisHastings)
+            (s.stratified, s.kernel) = (true, StepRule::LazyMetropolisHastings)
         }),
         with(Variant::Crawl, |s| {
             (s.origin, s.correction) = (Origin::Hops(1), Correction::Exact)
         }),
+        Settings::unweighted(),
         Settings::thesis(Variant::Full, 4),
     ]
 }
@@ -61,7 +60,8 @@ fn every_variant_is_uniform_on_the_paw() {
 #[test]
 fn the_exact_correction_is_uniform_after_three_steps() {
     let settings = with(Variant::None, |s| {
-        (s.kernel, s.length, s.correction) = (Kernel::Simple, Length::Steps(3), Correction::Exact);
+        (s.kernel, s.length, s.correction) =
+            (StepRule::Simple, Length::Steps(3), Correction::Exact);
     });
     assert!(from_uniform(&masses(&paw(), sampler(settings).iter(&paw()).take(40_000))) < 0.03);
 }
@@ -71,11 +71,11 @@ fn any_target_can_be_drawn_from() {
     let target = |node: NodeId, _| f64::from(node.0 + 1);
     // On the paw a crawl of two hops leaves nothing to estimate, so nothing need be clipped.
     let mut thesis = Settings::thesis(Variant::Crawl, 1);
-    thesis.correction = Correction::Rejection {
+    thesis.correction = Correction::Thesis {
         clip: 0.0,
         further: 0,
     };
-    for settings in [Settings::default(), thesis] {
+    for settings in [Settings::default(), Settings::unweighted(), thesis] {
         let found = masses(
             &paw(),
             sampler(settings).target(target).iter(&paw()).take(10_000),
@@ -95,7 +95,6 @@ fn on_a_crawl(graph: &Csr, mut sampler: WalkEstimate, count: usize) -> (Vec<Visi
     crawl
         .run(fetch, |crawl| sampler.fill(crawl, &mut visits, count))
         .unwrap();
-    assert!(sampler.is_valid(crawl.seen()));
     visits
         .iter_mut()
         .for_each(|visit| visit.node = *crawl.node(visit.node).id());
@@ -109,6 +108,32 @@ fn a_crawl_gives_the_draws_that_memory_gives() {
         let sampler = sampler(settings).width(4).budget(300);
         let in_memory: Vec<_> = sampler.clone().iter(&graph).take(40).collect();
         assert_eq!(on_a_crawl(&graph, sampler, 40).0, in_memory, "{settings:?}");
+    }
+}
+
+#[test]
+fn a_wide_opening_asks_for_a_list_for_each_walk_but_for_no_more_than_it_has_room_for() {
+    for (lists, wanted) in [(100, 6), (5, 4), (2, 1)] {
+        let mut crawl = Crawl::new();
+        let start = crawl.intern(0);
+        let hub = |_: Request<u32>| Ok::<_, Infallible>(Answer::list(1..1000));
+        let fetch = |crawl: &Crawl<u32>| walkest_graph::Graph::degree(crawl, start);
+        crawl.run(hub, fetch).unwrap();
+        let mut sampler = sampler(with(Variant::Crawl, |s| s.crawl_lists = Some(lists))).width(6);
+        assert_eq!(sampler.draw(&crawl).unwrap_err().nodes().count(), wanted);
+    }
+}
+
+#[test]
+fn a_node_that_is_not_wanted_is_never_drawn() {
+    for settings in [Settings::default(), Settings::unweighted()] {
+        let mut sampler = sampler(settings).target(|node: NodeId, _| f64::from(node.0 % 2));
+        assert!(
+            sampler
+                .iter(&paw())
+                .take(30)
+                .all(|visit| visit.node.0 % 2 == 1)
+        );
     }
 }
 
@@ -147,6 +172,7 @@ fn the_report_says_when_backward_walks_miss_or_the_settings_are_approximate() {
         sampler.report().doubt()
     };
     assert_eq!(doubt(Settings::default()), None);
+    assert_eq!(doubt(Settings::unweighted()), None);
     assert_eq!(
         doubt(Settings::variant(Variant::None)),
         Some(Doubt::BackwardWalksMissed)
@@ -196,7 +222,7 @@ fn a_bad_setting_is_named() {
             s.weighting = Weighting::History { floor: f64::NAN }
         }),
         with(Variant::Full, |s| {
-            s.correction = Correction::Rejection {
+            s.correction = Correction::Thesis {
                 clip: 1.0,
                 further: 0,
             }
@@ -222,34 +248,9 @@ fn a_bad_setting_is_named() {
 }
 
 #[test]
-fn rejection_reports_what_it_accepted_and_clipped() {
-    let mut stream = Stream::new(1, 0);
-    let mut known = Rejection::with_bound(2.0).unwrap();
-    let kept = [0.0, 2.0, 6.0, 0.0].map(|ratio| known.offer(ratio, &mut stream).unwrap());
-    assert_eq!(kept, [false, true, true, false]);
-    assert!(known.offer(f64::NAN, &mut stream).is_err());
-    let found = known.acceptance();
-    assert_eq!(
-        (found.rate(), found.clipped, found.clipped_mass()),
-        (Some(0.5), 1, Some(0.5))
-    );
-
-    let mut estimated = Rejection::estimating(0.1).unwrap();
-    assert_eq!(
-        (estimated.bound(), estimated.acceptance().rate()),
-        (None, None)
-    );
-    for ratio in 0..=100 {
-        estimated.offer(f64::from(ratio), &mut stream).unwrap();
-    }
-    assert_eq!(estimated.bound(), Some(90.0));
-    assert!(Rejection::with_bound(0.0).is_err());
-}
-
-#[test]
 fn ideal_walk_is_exact_and_its_cost_falls_and_then_rises() {
     let graph = paw();
-    let mut ideal = IdealWalk::new(&graph, Kernel::Simple, NodeId(0)).unwrap();
+    let mut ideal = IdealWalk::new(&graph, StepRule::Simple, NodeId(0)).unwrap();
     ideal.lengthen(3);
     let cost = ideal.cost();
     assert_is(
@@ -259,7 +260,7 @@ fn ideal_walk_is_exact_and_its_cost_falls_and_then_rises() {
     );
     let law = distribution(ideal.trials()).unwrap();
     assert_is(on_paw(|node| law[&Some(node)]), [1; 4], 12);
-    assert!(IdealWalk::new(&graph, Kernel::Simple, NodeId(4)).is_err());
+    assert!(IdealWalk::new(&graph, StepRule::Simple, NodeId(4)).is_err());
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(ideal.clone().target(&|_, _| bad).is_err());
     }
@@ -267,7 +268,7 @@ fn ideal_walk_is_exact_and_its_cost_falls_and_then_rises() {
     assert_is(on_paw(|node| law[&Some(node)]), [2, 2, 3, 1], 12);
 
     let cycle = generate::cycle(11).unwrap();
-    let costs = IdealWalk::new(&cycle, Kernel::Lazy, NodeId(0))
+    let costs = IdealWalk::new(&cycle, StepRule::Lazy, NodeId(0))
         .unwrap()
         .costs(100);
     let steps = [4, 5, 20, 100].map(|length| costs[length - 1].steps);
@@ -334,5 +335,19 @@ fn a_restarted_walk_ends_when_the_test_passes_or_at_the_cap() {
         // Every degree is the same, so there is nothing to test.
         let flat = ends(&generate::cycle(9).unwrap(), rule);
         assert!(flat.iter().all(|end| !end.converged && end.steps == 2000));
+    }
+}
+
+#[test]
+fn a_restarted_walk_goes_on_while_its_start_is_unlike_its_end() {
+    for rule in [Geweke::Thesis, Geweke::Spectral] {
+        let (step, paw) = (std::cell::Cell::new(0), paw());
+        let drifting = |node: NodeId, _| f64::from(node.0 + step.replace(step.get() + 1).min(200));
+        let walks = Restarts::new(Simple, NodeId(0), rule).watching(drifting);
+        let end = Chain::new(walks, Stream::new(1, 0))
+            .iter(&paw)
+            .flatten()
+            .next();
+        assert!(end.unwrap().steps > 200, "{rule:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use walkest_estimate::backward::{Backward, Estimation, Forward, Kernel, Law};
+use walkest_estimate::backward::{Backward, Estimation, ExactLaw, Forward, StepRule};
 use walkest_graph::{Choose, Csr, Graph, NodeId};
 use walkest_verify::expectation;
 
@@ -16,8 +16,8 @@ pub(crate) fn paw() -> Csr {
 }
 
 /// The plain estimate of `p_3` on the paw.
-pub(crate) fn three_steps(kernel: Kernel) -> Backward {
-    Backward::new(Law::at(kernel, NodeId(0)), 3)
+pub(crate) fn three_steps(kernel: StepRule) -> Backward {
+    Backward::new(ExactLaw::at(kernel, NodeId(0)), 3)
 }
 
 pub(crate) fn on_paw(value: impl Fn(NodeId) -> f64) -> [f64; 4] {

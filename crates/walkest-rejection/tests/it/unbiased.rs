@@ -1,7 +1,9 @@
 //! On random graphs, private nodes and one-way lists included: every kernel and every variant.
 
 use proptest::prelude::*;
-use walkest_estimate::backward::{Backward, Guide, History, InitialCrawl, Kernel, Law, Roster};
+use walkest_estimate::backward::{
+    Backward, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
+};
 use walkest_graph::{Digraph, Graph, Map, NodeId, Stream};
 use walkest_verify::strategies::{any_lists, seeded};
 use walkest_walk::walkers::{Lazy, MetropolisHastings, Simple};
@@ -9,21 +11,23 @@ use walkest_walk::{Walker, traversals::BreadthFirst};
 
 use crate::support::{arrival, mean, weight};
 
-const KERNELS: [Kernel; 4] = [
-    Kernel::Simple,
-    Kernel::Lazy,
-    Kernel::MetropolisHastings,
-    Kernel::LazyMetropolisHastings,
+const KERNELS: [StepRule; 4] = [
+    StepRule::Simple,
+    StepRule::Lazy,
+    StepRule::MetropolisHastings,
+    StepRule::LazyMetropolisHastings,
 ];
 
 /// `p_t` from the walker that ships, by code that shares nothing with the estimate.
-fn truth(graph: &Digraph, kernel: Kernel, start: NodeId, steps: u32) -> Map<NodeId, f64> {
+fn truth(graph: &Digraph, kernel: StepRule, start: NodeId, steps: u32) -> Map<NodeId, f64> {
     let uniform = MetropolisHastings::uniform();
     let exact = match kernel {
-        Kernel::Simple => walkest_verify::Kernel::new(&Simple, graph, start),
-        Kernel::Lazy => walkest_verify::Kernel::new(&Lazy(Simple), graph, start),
-        Kernel::MetropolisHastings => walkest_verify::Kernel::new(&uniform, graph, start),
-        Kernel::LazyMetropolisHastings => walkest_verify::Kernel::new(&Lazy(uniform), graph, start),
+        StepRule::Simple => walkest_verify::Kernel::new(&Simple, graph, start),
+        StepRule::Lazy => walkest_verify::Kernel::new(&Lazy(Simple), graph, start),
+        StepRule::MetropolisHastings => walkest_verify::Kernel::new(&uniform, graph, start),
+        StepRule::LazyMetropolisHastings => {
+            walkest_verify::Kernel::new(&Lazy(uniform), graph, start)
+        }
     };
     let exact = exact.unwrap();
     let states = exact.states().iter().copied();
@@ -43,12 +47,12 @@ fn population(graph: &Digraph) -> Vec<NodeId> {
 }
 
 /// Every variant for one kernel, each with the true `p_t` of its start law.
-fn variants(graph: &Digraph, kernel: Kernel, length: u32) -> Vec<(Backward, Map<NodeId, f64>)> {
+fn variants(graph: &Digraph, kernel: StepRule, length: u32) -> Vec<(Backward, Map<NodeId, f64>)> {
     let nodes = population(graph);
     let (start, two) = (nodes[0], Roster::from(nodes[..nodes.len().min(2)].to_vec()));
-    let mut crawl = InitialCrawl::new(Law::at(kernel, start), 1, 100);
+    let mut crawl = InitialCrawl::new(ExactLaw::at(kernel, start), 1, 100);
     crawl.run(graph).unwrap();
-    let spread = Law::spread(graph, kernel, &two).unwrap().unwrap();
+    let spread = ExactLaw::spread(graph, kernel, &two).unwrap().unwrap();
     let mut mixed = Map::default();
     for &node in two.nodes() {
         for (end, p) in truth(graph, kernel, node, length) {
@@ -57,7 +61,7 @@ fn variants(graph: &Digraph, kernel: Kernel, length: u32) -> Vec<(Backward, Map<
     }
     let single = truth(graph, kernel, start, length);
     let laws = [
-        (Law::at(kernel, start), single.clone()),
+        (ExactLaw::at(kernel, start), single.clone()),
         (crawl.law().clone(), single),
         (spread, mixed),
     ];
@@ -74,7 +78,7 @@ fn variants(graph: &Digraph, kernel: Kernel, length: u32) -> Vec<(Backward, Map<
     for (law, truth) in laws {
         let smoothed = Guide::smoothed(graph, &law, &two).unwrap();
         for guide in [
-            Guide::none(),
+            Guide::default(),
             Guide::history(history.clone(), 0.1).unwrap(),
             smoothed,
         ] {

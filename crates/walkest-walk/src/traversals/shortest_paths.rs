@@ -3,14 +3,14 @@ use std::collections::VecDeque;
 
 use walkest_graph::{Choose, Graph, Map, NodeId};
 
-use super::BreadthFirst;
+use super::PathSearch;
 use super::tree::{Tree, traversal};
 
 /// Shortest paths: for each pair in turn, the new nodes of one shortest path between them.
 ///
 /// From Rezvanian and Meybodi, "Sampling Social Networks Using Shortest Paths" (Physica A, 2015),
 /// who draw the pairs uniformly and keep the [busiest edges](Self::busiest_edges). A pair that no
-/// path joins is skipped. The search runs from both ends, and costs a query for every node in two
+/// path joins is skipped. Each [`PathSearch`] costs a query for every node in two
 /// balls that meet, which is far more than the path.
 ///
 /// Choose it for a backbone that keeps distances.
@@ -29,54 +29,9 @@ use super::tree::{Tree, traversal};
 pub struct ShortestPaths {
     tree: Tree,
     pairs: VecDeque<(NodeId, NodeId)>,
-    /// Round the ends of the first pair. The first ball is the one that is growing.
-    balls: Option<(Ball, Ball)>,
+    /// The search for the first pair, once it has begun.
+    search: Option<PathSearch>,
     paths: Vec<Vec<NodeId>>,
-}
-
-/// A search that goes a whole level at a time, so that the first meeting is on a shortest path.
-#[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Ball {
-    search: BreadthFirst,
-    /// The place where the level being expanded ends.
-    level_end: usize,
-    /// The entries in that level's lists. The ball with fewer is the one that grows.
-    entries: usize,
-    /// How many of its nodes have been looked for in the other ball.
-    compared: usize,
-}
-
-impl Ball {
-    fn new<G: Graph>(graph: &G, center: NodeId) -> Result<Self, G::Miss> {
-        Ok(Self {
-            search: BreadthFirst::new([center]),
-            level_end: 1,
-            entries: graph.degree(center)?,
-            compared: 0,
-        })
-    }
-
-    /// Begins the next level if the last is done, and returns whether it was.
-    fn next_level<G: Graph>(&mut self, graph: &G) -> Result<bool, G::Miss> {
-        if (self.search.cursor.0 as usize) < self.level_end {
-            return Ok(false);
-        }
-        let level = self.search.reached().iter().skip(self.level_end);
-        self.entries = level
-            .map(|&node| graph.degree(node))
-            .sum::<Result<_, _>>()?;
-        self.level_end = self.search.reached().len();
-        Ok(true)
-    }
-
-    fn meet(&mut self, other: &Self) -> Option<NodeId> {
-        let found = self.search.reached();
-        let new = found.get(std::mem::replace(&mut self.compared, found.len())..)?;
-        new.iter()
-            .copied()
-            .find(|&node| other.search.tree.contains(node))
-    }
 }
 
 impl ShortestPaths {
@@ -85,7 +40,7 @@ impl ShortestPaths {
         Self {
             tree: Tree::default(),
             pairs: pairs.into_iter().collect(),
-            balls: None,
+            search: None,
             paths: Vec::new(),
         }
     }
@@ -109,45 +64,19 @@ impl ShortestPaths {
         edges
     }
 
-    fn grow<G: Graph>(&mut self, graph: &G, choose: &mut impl Choose) -> Result<bool, G::Miss> {
+    fn grow<G: Graph>(&mut self, graph: &G, _: &mut impl Choose) -> Result<bool, G::Miss> {
         let Some(&(from, to)) = self.pairs.front() else {
             return Ok(false);
         };
-        let (near, far) = match &mut self.balls {
-            Some(balls) => balls,
-            none => none.insert((Ball::new(graph, from)?, Ball::new(graph, to)?)),
-        };
-        let meeting = loop {
-            let search = &mut near.search;
-            let grown = search
-                .tree
-                .settle(graph)
-                .and_then(|_| search.grow(graph, choose));
-            // A meeting is looked for first, since it makes the fetch needless.
-            if let Some(node) = near.meet(far) {
-                break Some(node);
-            }
-            if !grown? {
-                break None;
-            }
-            if near.next_level(graph)? && far.entries < near.entries {
-                std::mem::swap(near, far);
-            }
-        };
-        if let Some(node) = meeting {
-            let mut path = near.search.tree.path_to_root(node);
-            path.reverse();
-            path.extend(far.search.tree.path_to_root(node).iter().skip(1));
-            if path.first() != Some(&from) {
-                path.reverse();
-            }
+        let search = self.search.get_or_insert_with(|| PathSearch::new(from, to));
+        if let Some(path) = search.path(graph, 1, false)? {
             self.tree.add(from, from);
             for &[parent, node] in path.array_windows() {
                 self.tree.add(parent, node);
             }
             self.paths.push(path);
         }
-        self.balls = None;
+        self.search = None;
         self.pairs.pop_front();
         Ok(true)
     }

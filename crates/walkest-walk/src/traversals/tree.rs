@@ -158,18 +158,6 @@ impl Tree {
     pub(super) fn count_draw(&mut self) {
         self.drawn += 1;
     }
-
-    /// The path from a node that has been found back to its root.
-    pub(super) fn path_to_root(&self, mut node: NodeId) -> Vec<NodeId> {
-        let mut path = Vec::new();
-        for (&found, &parent) in self.found().iter().zip(&self.parents).rev() {
-            if found == node {
-                path.push(node);
-                node = parent;
-            }
-        }
-        path
-    }
 }
 
 /// A node of the tree, with its list.

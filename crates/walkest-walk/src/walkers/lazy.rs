@@ -23,6 +23,11 @@ use crate::{Stationary, Walker};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Lazy<W>(pub W);
 
+impl<W> Lazy<W> {
+    /// The chance that a step stays put before it asks the inner walker.
+    pub const REST: f64 = 0.5;
+}
+
 impl<W: Walker> Walker for Lazy<W> {
     type State = W::State;
 
@@ -33,7 +38,7 @@ impl<W: Walker> Walker for Lazy<W> {
         from: &W::State,
         choose: &mut impl Choose,
     ) -> Result<W::State, G::Miss> {
-        if choose.chance(1.0, 2.0) {
+        if choose.chance(Self::REST, 1.0) {
             Ok(from.clone())
         } else {
             self.0.step(graph, from, choose)

@@ -74,6 +74,14 @@ impl<T: Target> MetropolisHastings<T> {
         Self { target }
     }
 
+    /// The Hastings ratio `π(v) d(u) / (π(u) d(v))` of a move from `u` to `v`, each given with its
+    /// degree, as a numerator and a denominator.
+    #[inline]
+    pub fn hastings_ratio(&self, u: (NodeId, usize), v: (NodeId, usize)) -> (f64, f64) {
+        let mass = |(node, degree)| self.target.mass(node, degree);
+        (mass(v) * u.1 as f64, mass(u) * v.1 as f64)
+    }
+
     /// The chance that a move is taken is the first of these over the second, or 1.
     #[inline]
     pub(super) fn odds<G: Graph>(
@@ -82,9 +90,7 @@ impl<T: Target> MetropolisHastings<T> {
         from: NodeId,
         to: NodeId,
     ) -> Result<(f64, f64), G::Miss> {
-        let (here, there) = (graph.degree(from)?, graph.degree(to)?);
-        let back = self.target.mass(to, there) * here as f64;
-        Ok((back, self.target.mass(from, here) * there as f64))
+        Ok(self.hastings_ratio((from, graph.degree(from)?), (to, graph.degree(to)?)))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Walk-Estimate as a method.
 
-use walkest_estimate::{Design, Sample, Scale, Series};
+use walkest_estimate::Sample;
 use walkest_graph::{Crawl, Key, Missing};
 use walkest_rejection::WalkEstimate;
-use walkest_rejection::walk_estimate::{self, Pace, Report, Settings};
+use walkest_rejection::walk_estimate::{self, Allowance, Report, Settings};
 use walkest_walk::Visit;
 
 use super::{Plan, STEPS_A_TURN, Sampling, State, Turn};
@@ -28,12 +28,12 @@ impl Candidates {
         })
     }
 
-    fn pace<K, P>(&self, crawl: &Crawl<K, P>, lacking: u64) -> Pace {
+    fn allowance<K, P>(&self, crawl: &Crawl<K, P>, lacking: u64) -> Allowance {
         let spent = crawl.requests().saturating_sub(self.began_at.unwrap_or(0));
         let left = crawl.remaining().unwrap_or(u64::MAX);
         // Whatever is under way when the budget ends is lost, so begin only what can be finished.
         let affordable = left / u64::from(self.sampler.report().length);
-        Pace {
+        Allowance {
             width: affordable.min(lacking).try_into().unwrap_or(usize::MAX),
             end_crawl: spent > left / 2,
         }
@@ -56,9 +56,9 @@ impl<K, P> Sampling<K, P> for Candidates {
             if self.sampler.steps() > until {
                 break;
             }
-            let pace = self.pace(turn.crawl, lacking);
+            let allowance = self.allowance(turn.crawl, lacking);
             let mut listen = |event| turn.events.emit(|| announce(event));
-            if let Some(candidate) = self.sampler.advance(&*turn.crawl, pace, &mut listen)? {
+            if let Some(candidate) = self.sampler.advance(&*turn.crawl, allowance, &mut listen)? {
                 self.visits.extend(candidate.visit());
                 turn.events.emit(|| Event::Candidate {
                     candidate: candidate.number,
@@ -75,8 +75,7 @@ impl<K, P> Sampling<K, P> for Candidates {
     }
 
     fn sample(&self, _: &Crawl<K, P>) -> Sample {
-        let series = Series::of(Design::Independent, self.visits.iter().copied());
-        Sample::new(Scale::Relative, [series]).doubted(self.sampler.report().doubt())
+        self.sampler.sample(&self.visits)
     }
 
     #[cfg(feature = "serde")]

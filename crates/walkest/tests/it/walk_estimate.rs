@@ -20,9 +20,11 @@ fn fifty_thousand_draws_are_uniform_on_the_graphs_that_trap_a_walk() {
         generate::barbell(8, 0),
         generate::balanced_tree(2, 4),
     ];
-    for graph in graphs.map(Result::unwrap) {
-        let mut survey = survey(0, Settings::default()).draws(50_000);
-        assert_eq!(survey.run_on(&graph), Ok(Stop::Draws));
+    let graphs = graphs.map(Result::unwrap);
+    let both = [Settings::default(), Settings::unweighted()];
+    for (graph, settings) in graphs.iter().flat_map(|graph| both.map(|s| (graph, s))) {
+        let mut survey = survey(0, settings).draws(50_000);
+        assert_eq!(survey.run_on(graph), Ok(Stop::Draws));
         let mut masses = vec![0.0; graph.node_count()];
         for (id, weight) in draws(&survey).concat() {
             masses[id as usize] += weight;
@@ -189,6 +191,7 @@ fn every_kind_of_state_survives_a_checkpoint_after_each_request() {
     let graph = generate::barabasi_albert(300, 2, 1).unwrap();
     for settings in [
         Settings::variant(Variant::Full),
+        Settings::unweighted(),
         Settings::thesis(Variant::Full, 3),
     ] {
         let mut whole = survey(0, settings).budget(150).chains(3);

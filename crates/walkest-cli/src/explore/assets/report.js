@@ -172,7 +172,7 @@ const CURES = {
   mhrw: "mhrw often refuses a step to a node of higher degree, so that it visits all nodes equally. It pays for the nodes that it refuses.",
   uni: "uni does not walk. It draws ids at random, which works only where ids can be guessed.",
   "walk-estimate": "walk-estimate ends a short walk at a candidate, walks back to learn how likely that was, and gives a likely candidate less weight.",
-  "walk-reject": "walk-reject ends a short walk at a candidate, walks back to learn how likely that was, and refuses likely candidates more often. It stays biased.",
+  "walk-reject": "walk-reject ends a short walk at a candidate, walks back to learn how likely that was, and refuses likely candidates more often. Its draws need no weights.",
   rw: "rw takes a plain mean of its visits, so it keeps this bias however long it runs.",
   bfs: "bfs reaches well-linked nodes first too, and is biased until it has fetched nearly everything.",
 };

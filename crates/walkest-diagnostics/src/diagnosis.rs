@@ -17,7 +17,7 @@ const DRIFT_FALSE_ALARMS: f64 = 1e-3;
 /// Whether chains can be taken for draws from one distribution.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum Convergence {
     /// No test found a fault. None can find a region that no chain has reached.
     Converged,
     /// The chains, or their halves, differ.
@@ -39,8 +39,8 @@ pub enum Verdict {
     Undefined(Undefined),
 }
 
-impl Verdict {
-    /// Whether this is [`Verdict::Converged`].
+impl Convergence {
+    /// Whether this is [`Convergence::Converged`].
     pub fn is_converged(self) -> bool {
         self == Self::Converged
     }
@@ -53,7 +53,7 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Convergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Converged => f.write_str("converged: no test finds a fault"),
@@ -78,7 +78,7 @@ impl fmt::Display for Verdict {
 /// What [`diagnose`] found. It prints as the verdict, and the draws that it rests on.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Diagnosis {
     /// The draws of each chain that were compared: all are cut to the shortest.
     pub draws: usize,
     /// Each chain's [`geweke`](crate::geweke()) z.
@@ -94,10 +94,10 @@ pub struct Report {
     /// See [`mcse_mean`].
     pub mcse_mean: Result<f64, Undefined>,
     /// What they add up to.
-    pub verdict: Verdict,
+    pub verdict: Convergence,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
@@ -115,15 +115,15 @@ impl fmt::Display for Report {
 /// windows judged by the spectrum of the later one, at a level of 0.1% in all.
 ///
 /// ```
-/// use walkest_diagnostics::{Verdict, diagnose};
+/// use walkest_diagnostics::{Convergence, diagnose};
 /// let chain = [[0, 2].repeat(50), [1, 3].repeat(450)].concat();
 /// assert!(!diagnose(&[chain]).verdict.is_converged());
-/// assert!(matches!(diagnose(&[[0; 99], [1; 99]]).verdict, Verdict::Disagree { .. }));
+/// assert!(matches!(diagnose(&[[0; 99], [1; 99]]).verdict, Convergence::Disagree { .. }));
 /// ```
-pub fn diagnose<T: ToPrimitive>(chains: &[impl AsRef<[T]>]) -> Report {
+pub fn diagnose<T: ToPrimitive>(chains: &[impl AsRef<[T]>]) -> Diagnosis {
     let ranked = Ranked::new(chains);
     let ranked = ranked.as_ref().map_err(|&cause| cause);
-    let mut report = Report {
+    let mut report = Diagnosis {
         draws: chains
             .iter()
             .map(|chain| chain.as_ref().len())
@@ -135,31 +135,31 @@ pub fn diagnose<T: ToPrimitive>(chains: &[impl AsRef<[T]>]) -> Report {
         ess_bulk: ranked.and_then(Ranked::ess_bulk),
         ess_tail: ess_tail(chains),
         mcse_mean: mcse_mean(chains),
-        verdict: Verdict::Converged,
+        verdict: Convergence::Converged,
     };
     report.verdict = match ranked.and_then(|ranked| judge(&report, &ranked.scores)) {
         Ok(verdict) => verdict,
-        Err(Undefined::Stuck) => Verdict::Disagree {
+        Err(Undefined::Stuck) => Convergence::Disagree {
             rhat: f64::INFINITY,
         },
-        Err(cause) => Verdict::Undefined(cause),
+        Err(cause) => Convergence::Undefined(cause),
     };
     report
 }
 
-fn judge(report: &Report, halves: &Draws) -> Result<Verdict, Undefined> {
+fn judge(report: &Diagnosis, halves: &Draws) -> Result<Convergence, Undefined> {
     let rhat = report.rhat?;
     let ess = report
         .ess_bulk?
         .min(report.ess_tail.unwrap_or(f64::INFINITY));
     Ok(if rhat >= MAX_RHAT {
-        Verdict::Disagree { rhat }
+        Convergence::Disagree { rhat }
     } else if let Some(chain) = drifting(halves) {
-        Verdict::Drifting { chain }
+        Convergence::Drifting { chain }
     } else if ess < MIN_ESS {
-        Verdict::TooFewDraws { ess }
+        Convergence::TooFewDraws { ess }
     } else {
-        Verdict::Converged
+        Convergence::Converged
     })
 }
 

@@ -1,4 +1,4 @@
-//! The distance between two nodes, by a search from both ends.
+//! A shortest path between two nodes, by bidirectional breadth-first search.
 
 use walkest_graph::{Graph, Map, Miss, NodeId, Set};
 
@@ -16,6 +16,19 @@ struct Ball {
 }
 
 impl Ball {
+    /// The first node at `depth` that `node` is linked to. Their lists are fetched already.
+    fn parent<G: Graph>(
+        &self,
+        graph: &G,
+        node: NodeId,
+        depth: u32,
+    ) -> Result<Option<NodeId>, G::Miss> {
+        let is_parent = |v: &NodeId| {
+            self.inside.get(v) == Some(&depth) && graph.linked(node, *v).unwrap_or(false)
+        };
+        Ok(graph.neighbors(node)?.iter().copied().find(is_parent))
+    }
+
     /// Whether `node`, which `lister` lists, is linked to a node at `depth`.
     fn reaches<G: Graph>(
         &self,
@@ -24,16 +37,16 @@ impl Ball {
         lister: NodeId,
         depth: u32,
     ) -> Result<bool, G::Miss> {
-        if graph.linked(lister, node)? {
-            return Ok(true);
+        Ok(graph.linked(lister, node)? || self.parent(graph, node, depth)?.is_some())
+    }
+
+    /// A path from `node`, which is at `depth`, to the centre.
+    fn path<G: Graph>(&self, graph: &G, node: NodeId, depth: u32) -> Result<Vec<NodeId>, G::Miss> {
+        let mut path = vec![node];
+        for depth in (0..depth).rev() {
+            path.extend(self.parent(graph, path[path.len() - 1], depth)?);
         }
-        let layer = graph
-            .neighbors(node)?
-            .iter()
-            .filter(|v| self.inside.get(v) == Some(&depth));
-        Ok(layer
-            .copied()
-            .any(|v| graph.linked(node, v).unwrap_or(false)))
+        Ok(path)
     }
 
     /// Whether `node` is one link beyond the last layer.
@@ -56,14 +69,14 @@ impl Ball {
 
 /// A search for the length of the shortest path between two nodes, from both ends at once.
 ///
-/// It adds a layer to whichever side has the shorter rim, reads the lists that are already fetched
+/// It adds a layer to whichever side has the smaller frontier, reads the lists that are already fetched
 /// first, and ends at the first node that both sides list. Where a search from one end would fetch
 /// most of a small-world graph, this fetches about the square root of that. Only links that both
 /// ends list are followed. It is plain data, and goes on where it stopped.
 ///
 /// ```
-/// use walkest_estimate::PathSearch;
 /// use walkest_graph::{NodeId, generate};
+/// use walkest_walk::traversals::PathSearch;
 ///
 /// let ring = generate::cycle(100)?;
 /// assert_eq!(PathSearch::new(NodeId(3), NodeId(90)).run(&ring, 1), Ok(Some(13)));
@@ -96,6 +109,17 @@ impl PathSearch {
     /// # Errors
     /// Misses up to about `width` lists. Call again after the fetch.
     pub fn run<G: Graph>(&mut self, graph: &G, width: usize) -> Result<Option<u32>, G::Miss> {
+        let path = self.path(graph, width, true)?;
+        Ok(path.map(|path| path.len() as u32 - 1))
+    }
+
+    /// A shortest path. With `cached_first`, which one it is depends on what was fetched before.
+    pub(super) fn path<G: Graph>(
+        &mut self,
+        graph: &G,
+        width: usize,
+        cached_first: bool,
+    ) -> Result<Option<Vec<NodeId>>, G::Miss> {
         let [from, to] = self.ends;
         if self.growing.inside.is_empty() {
             graph.require(&self.ends)?;
@@ -103,10 +127,10 @@ impl PathSearch {
                 self.resting.add(to, graph.neighbors(to)?);
             }
             if from == to || self.resting.touches(graph, from)? {
-                return Ok(Some(u32::from(from != to)));
+                return Ok(Some(self.ends[usize::from(from == to)..].to_vec()));
             }
-            if let Some(distance) = self.expand(graph, from)? {
-                return Ok(Some(distance));
+            if let Some(path) = self.expand(graph, from)? {
+                return Ok(Some(path));
             }
         }
         loop {
@@ -114,14 +138,20 @@ impl PathSearch {
                 let depth = self.growing.depth.saturating_sub(1);
                 let reached = self.growing.reaches(graph, node, lister, depth);
                 if reached.map_err(|miss| self.with_next(graph, miss, width))?
-                    && let Some(distance) = self.expand(graph, node)?
+                    && let Some(path) = self.expand(graph, node)?
                 {
-                    return Ok(Some(distance));
+                    return Ok(Some(path));
                 }
                 self.pending.pop();
             }
-            if !self.begin_layer(graph) {
+            if !self.begin_layer() {
                 return Ok(None);
+            }
+            if cached_first {
+                // What is free comes first, then what is likeliest to reach the other side.
+                self.pending.sort_by_cached_key(|&(node, _)| {
+                    (graph.degree(node).is_ok(), graph.stated_degree(node))
+                });
             }
         }
     }
@@ -133,25 +163,34 @@ impl PathSearch {
             .fold(miss, Miss::and)
     }
 
-    /// Takes `node` into the growing ball, unless it finds the distance.
-    fn expand<G: Graph>(&mut self, graph: &G, node: NodeId) -> Result<Option<u32>, G::Miss> {
+    /// Takes `node` into the growing ball, unless it finds the path.
+    fn expand<G: Graph>(
+        &mut self,
+        graph: &G,
+        node: NodeId,
+    ) -> Result<Option<Vec<NodeId>>, G::Miss> {
         let list = graph.neighbors(node)?;
         for &next in list {
             if self.resting.touches(graph, next)? && graph.linked(node, next)? {
-                return Ok(Some(
-                    self.growing
-                        .depth
-                        .saturating_add(self.resting.depth)
-                        .saturating_add(2),
-                ));
+                let mut path = self.growing.path(graph, node, self.growing.depth)?;
+                path.reverse();
+                path.extend(self.resting.path(
+                    graph,
+                    next,
+                    self.resting.depth.saturating_add(1),
+                )?);
+                if path[0] != self.ends[0] {
+                    path.reverse();
+                }
+                return Ok(Some(path));
             }
         }
         self.growing.add(node, list);
         Ok(None)
     }
 
-    /// Makes the shorter rim the candidates, and says whether there are any.
-    fn begin_layer(&mut self, graph: &impl Graph) -> bool {
+    /// Makes the smaller frontier the candidates, and says whether there are any.
+    fn begin_layer(&mut self) -> bool {
         let Ball { rim, inside, .. } = &mut self.growing;
         rim.retain(|node| !inside.contains_key(node));
         if self.resting.rim.len() < self.growing.rim.len() {
@@ -164,10 +203,6 @@ impl PathSearch {
                 .drain(..)
                 .filter_map(|node| Some((node, *listers.get(&node)?))),
         );
-        // What is free comes first, then what is likeliest to reach the other side.
-        self.pending.sort_by_cached_key(|&(node, _)| {
-            (graph.degree(node).is_ok(), graph.stated_degree(node))
-        });
         ball.depth = ball.depth.saturating_add(1);
         !self.pending.is_empty()
     }
