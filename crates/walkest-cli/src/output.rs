@@ -6,8 +6,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
-use walkest::Survey;
-use walkest::estimate::Sample;
+use walkest::estimate::{Sample, WeightedNode};
 
 use crate::read::Names;
 
@@ -115,15 +114,14 @@ pub(crate) fn csv_text(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// Writes a sample of `survey` as `node,weight`, a row for each draw.
+/// Writes a sample as `node,weight`, a row for each draw.
 ///
 /// # Errors
 /// Those of `out`.
 pub(crate) fn sample_csv(
     out: impl Write,
     names: &Names,
-    survey: &Survey<u32>,
-    sample: &Sample,
+    sample: &Sample<WeightedNode<'_, u32>>,
 ) -> io::Result<()> {
     let unwrap = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -132,7 +130,7 @@ pub(crate) fn sample_csv(
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(["node", "weight"]).map_err(unwrap)?;
     for draw in sample.draws() {
-        let name = names.name(*survey.node(draw).id());
+        let name = names.name(*draw.node.id());
         csv.serialize((csv_text(&name), draw.weight))
             .map_err(unwrap)?;
     }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
-use walkest::estimate::Sample;
+use walkest::estimate::{Sample, WeightedNode};
 use walkest::graph::Tally;
 use walkest::{Event, Stop, Survey};
 
@@ -114,11 +114,9 @@ pub(crate) fn make(
 }
 
 /// What a survey's estimates come from: every node once if it has them all, or else its draws.
-pub(crate) fn evidence(survey: &Survey<u32>) -> Sample {
-    survey.census().map_or_else(
-        || survey.sample(),
-        |nodes| Sample::census(nodes.iter().copied()),
-    )
+pub(crate) fn evidence(survey: &Survey<u32>) -> Sample<WeightedNode<'_, u32>> {
+    let evidence = survey.evidence();
+    evidence.census().unwrap_or_else(|| evidence.sample())
 }
 
 /// Makes each run of `method`, and gives `report` what it found, in order.

@@ -3,10 +3,10 @@
 use walkest_graph::{Choose, Csr, Graph, Map, NodeId, Stream};
 
 use crate::interval::Spread;
-use crate::layout::Shape;
+use crate::layout::Layout;
 use crate::links::unfetched;
 use crate::terms::{Term, Terms};
-use crate::{Design, Estimate, EstimateError};
+use crate::{Design, Estimate, EstimateError, Level};
 
 /// The list entries that a census may read, which takes a few seconds.
 const WORK: u64 = 1_000_000_000;
@@ -15,10 +15,12 @@ const SOURCES: usize = u64::BITS as usize;
 
 /// The weighted mean of `units`, and its error.
 fn weighted_mean(
+    level: Level,
     design: Design,
     units: impl ExactSizeIterator<Item = (f64, f64)>,
 ) -> Result<(f64, Spread), EstimateError> {
-    let mut terms = Terms::new(None, &[Shape::of(design, units.len())]);
+    let mut terms = Terms::new(Layout::of_units(design, [units.len()]));
+    terms.layout.level = level;
     for (unit, (item, weight)) in units.enumerate() {
         terms.terms.push(Term {
             batch: terms.layout.batch(0, unit),
@@ -46,12 +48,20 @@ fn weighted_mean(
 /// # Errors
 /// If there is no distance.
 pub fn mean_distance(pairs: &[([usize; 2], u32)]) -> Result<Estimate, EstimateError> {
+    mean_distance_at(Level::default(), pairs)
+}
+
+pub(crate) fn mean_distance_at(
+    level: Level,
+    pairs: &[([usize; 2], u32)],
+) -> Result<Estimate, EstimateError> {
     pairs.first().ok_or(EstimateError::NoSamples)?;
     let ends =
         |&(places, distance): &([usize; 2], u32)| places.map(|place| (place, f64::from(distance)));
     let mut ends: Vec<_> = pairs.iter().flat_map(ends).collect();
     ends.sort_by_key(|&(place, _)| place);
-    let (mean, mut spread) = weighted_mean(Design::Chain, ends.iter().map(|&(_, x)| (x, 1.0)))?;
+    let (mean, mut spread) =
+        weighted_mean(level, Design::Chain, ends.iter().map(|&(_, x)| (x, 1.0)))?;
 
     // A stretch of the sample moves both ends' share of the mean. That counts each pair's own noise twice.
     let deviation = |&(_, distance): &(_, u32)| (f64::from(distance) - mean) / pairs.len() as f64;
@@ -75,6 +85,14 @@ pub fn mean_distance(pairs: &[([usize; 2], u32)]) -> Result<Estimate, EstimateEr
 /// # Errors
 /// If no two nodes are linked, or `graph` lacks the list of one.
 pub fn census_distance(nodes: &[NodeId], graph: &impl Graph) -> Result<Estimate, EstimateError> {
+    census_distance_at(Level::default(), nodes, graph)
+}
+
+pub(crate) fn census_distance_at(
+    level: Level,
+    nodes: &[NodeId],
+    graph: &impl Graph,
+) -> Result<Estimate, EstimateError> {
     let places: Map<NodeId, u32> = nodes.iter().copied().zip(0..).collect();
     let mut edges = Vec::new();
     for (&node, here) in nodes.iter().zip(0..) {
@@ -107,7 +125,7 @@ pub fn census_distance(nodes: &[NodeId], graph: &impl Graph) -> Result<Estimate,
         Design::Independent
     };
     let mean = |(total, count): (u64, u64)| (total as f64 / count.max(1) as f64, count as f64);
-    let (mean, spread) = weighted_mean(design, sums.into_iter().map(mean))?;
+    let (mean, spread) = weighted_mean(level, design, sums.into_iter().map(mean))?;
     spread.symmetric(mean)
 }
 

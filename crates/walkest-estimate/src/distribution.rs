@@ -1,5 +1,6 @@
 //! Distributions, histograms and quantiles.
 
+use crate::interval::critical_value;
 use crate::terms::{Term, Terms, checked};
 use crate::{Draw, Estimate, EstimateError, Sample, Value};
 
@@ -54,7 +55,7 @@ impl Sample {
 
     /// The share of the nodes with a value in each bin `edges[i] <= x < edges[i + 1]`.
     ///
-    /// Values outside every bin count below the line; an infinite edge catches them. An empty bin
+    /// Values outside every bin count in the denominator; an infinite edge catches them. An empty bin
     /// gets an upper bound. Choose bins that double in width for a heavy tail. It costs no query.
     ///
     /// ```
@@ -138,7 +139,10 @@ impl Sample {
                 f64::NAN
             }
         };
-        spread.estimate(value, |reach| (end(share - reach), end(share + reach)))
+        let spread = spread.of_unit_variance(share * (1.0 - share));
+        let quantile = spread.estimate(value, |reach| (end(share - reach), end(share + reach)))?;
+        let critical = critical_value(quantile.level, spread.freedom) * spread.widening;
+        Ok(quantile.with_error_from_ends(critical))
     }
 }
 

@@ -2,8 +2,59 @@
 
 use std::fmt;
 
-/// An estimate with its 95% interval.
+/// A confidence level. The default is 95%.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "f64")
+)]
+pub struct Level(f64);
+
+impl Level {
+    pub(crate) const USUAL: Self = Self(0.95);
+
+    /// The level at which this share of intervals should hold the truth: 0.99 is 99%.
+    ///
+    /// # Errors
+    /// If `share` is not between 0 and 1.
+    pub fn new(share: f64) -> Result<Self, EstimateError> {
+        (0.0 < share && share < 1.0)
+            .then_some(Self(share))
+            .ok_or(EstimateError::BadArgument(
+                "a confidence level must be between 0 and 1, such as 0.95",
+            ))
+    }
+
+    /// The share of intervals that should hold the truth.
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::USUAL
+    }
+}
+
+impl TryFrom<f64> for Level {
+    type Error = EstimateError;
+
+    fn try_from(share: f64) -> Result<Self, EstimateError> {
+        Self::new(share)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", (self.0 * 1e10).round() / 1e8)
+    }
+}
+
+/// An estimate with its confidence interval.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The estimate.
@@ -14,6 +65,16 @@ pub struct Estimate {
     pub high: Option<f64>,
     /// Why the interval should not be trusted, if there is a reason.
     pub doubt: Option<Doubt>,
+    /// The interval's confidence level.
+    pub level: Level,
+    /// The standard error, if the sample gives one. The interval also allows for skewness and heavy
+    /// tails, so it may be wider than Student's.
+    pub standard_error: Option<f64>,
+    /// The degrees of freedom of the standard error. `None` if it is missing, or nothing was random.
+    pub degrees_of_freedom: Option<f64>,
+    /// How many independent uniform draws would give this standard error. It is known for means,
+    /// shares, ratios and quantiles that are not exact.
+    pub effective_size: Option<f64>,
 }
 
 impl Estimate {
@@ -45,10 +106,36 @@ impl Estimate {
         let doubt = doubt.or(self.doubt);
         let end = |end: Option<f64>| end.filter(|_| doubt != Some(Doubt::NeverMet));
         Self {
-            value: self.value,
             low: end(self.low),
             high: end(self.high),
+            standard_error: end(self.standard_error),
+            degrees_of_freedom: end(self.degrees_of_freedom),
+            effective_size: end(self.effective_size),
             doubt,
+            ..self
+        }
+    }
+
+    /// The estimate of `factor` times as much. The factor must be positive.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let scale = |x: f64| x * factor;
+        Self {
+            value: scale(self.value),
+            low: self.low.map(scale),
+            high: self.high.map(scale),
+            standard_error: self.standard_error.map(scale),
+            ..self
+        }
+    }
+
+    /// The same estimate, with a standard error that is read off its interval: for a figure whose
+    /// interval is the image of another's, which has this `critical` value.
+    pub(crate) fn with_error_from_ends(self, critical: f64) -> Self {
+        let width = self.low.zip(self.high).map(|(low, high)| high - low);
+        let error = width.map(|width| width / (2.0 * critical));
+        Self {
+            standard_error: error.filter(|error| error.is_finite()),
+            ..self
         }
     }
 
@@ -69,7 +156,7 @@ impl fmt::Display for Estimate {
         let digits = f.precision().unwrap_or(3);
         write!(f, "{:.digits$}", self.value)?;
         if let (Some(low), Some(high)) = (self.low, self.high) {
-            write!(f, " (95%: {low:.digits$} to {high:.digits$})")?;
+            write!(f, " ({}: {low:.digits$} to {high:.digits$})", self.level)?;
         }
         self.doubt
             .map_or(Ok(()), |doubt| write!(f, ", not reliable: {doubt}"))
@@ -78,6 +165,7 @@ impl fmt::Display for Estimate {
 
 /// Why an interval should not be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Doubt {
     /// The sample is worth too few independent draws.

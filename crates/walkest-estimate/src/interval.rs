@@ -1,11 +1,10 @@
-//! From a variance to a 95% interval.
+//! From a variance to a confidence interval.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::{Doubt, Estimate, EstimateError};
+use crate::checks::THRESHOLDS;
+use crate::{Doubt, Estimate, EstimateError, Level};
 
-/// With fewer degrees of freedom, the variance itself is little more than a guess.
-pub(crate) const LEAST_FREEDOM: f64 = 5.0;
 /// An upper end further than this many times the value is no bound at all.
 const MOST_FACTOR: f64 = 1000.0;
 
@@ -15,44 +14,69 @@ pub(crate) struct Spread {
     /// Infinite if the sample cannot tell.
     pub(crate) variance: f64,
     /// Its degrees of freedom; infinite if nothing was random.
-    freedom: f64,
+    pub(crate) freedom: f64,
+    /// How many times wider than Student's the interval must be, for the shape of this figure's terms.
+    pub(crate) widening: f64,
+    /// The variance of the figure from one uniform draw, if it has one.
+    pub(crate) unit_variance: Option<f64>,
     pub(crate) doubt: Option<Doubt>,
+    level: Level,
 }
 
 impl Spread {
-    /// That of an exact figure.
-    pub(crate) const NONE: Self = Self {
-        variance: 0.0,
-        freedom: f64::INFINITY,
-        doubt: None,
-    };
     pub(crate) const UNKNOWN: Self = Self {
-        variance: f64::INFINITY,
-        freedom: 1.0,
         doubt: Some(Doubt::TooFewDraws),
+        ..Self::new(f64::INFINITY, 1.0)
     };
 
-    pub(crate) fn new(variance: f64, freedom: f64, doubt: Option<Doubt>) -> Self {
+    pub(crate) const fn new(variance: f64, freedom: f64) -> Self {
         Self {
             variance,
             freedom,
-            doubt,
+            widening: 1.0,
+            unit_variance: None,
+            doubt: None,
+            level: Level::USUAL,
+        }
+    }
+
+    /// That of an exact figure.
+    pub(crate) fn exact(level: Level) -> Self {
+        Self {
+            level,
+            ..Self::new(0.0, f64::INFINITY)
         }
     }
 
     /// That of the sum of two independent errors, with Satterthwaite's degrees of freedom.
     pub(crate) fn and(self, other: Self) -> Self {
         let variance = self.variance + other.variance;
-        let part = |spread: Self| (spread.variance / variance).powi(2) / spread.freedom;
-        let freedom = if variance.is_normal() && self.freedom.is_finite() {
-            (part(self) + part(other)).recip()
+        let sum = |of: fn(f64, Self) -> f64| {
+            of(self.variance / variance, self) + of(other.variance / variance, other)
+        };
+        let (freedom, widening) = if variance.is_normal() {
+            let freedom = sum(|share, one| share * share / one.freedom).recip();
+            (
+                freedom,
+                sum(|share, one| share * one.widening.powi(2)).sqrt(),
+            )
         } else {
-            self.freedom.min(other.freedom)
+            (self.freedom.min(other.freedom), 1.0)
         };
         Self {
             variance,
             freedom,
+            widening,
             doubt: self.doubt.or(other.doubt),
+            ..self
+        }
+    }
+
+    /// The same, for a figure to which one uniform draw would give this variance.
+    pub(crate) fn of_unit_variance(self, variance: f64) -> Self {
+        Self {
+            unit_variance: Some(variance),
+            ..self
         }
     }
 
@@ -71,10 +95,9 @@ impl Spread {
         }
     }
 
-    fn quantile(self) -> f64 {
-        // Past this the quantile changes in its third digit only, and is slow to find.
-        let t = StudentsT::new(0.0, 1.0, self.freedom.clamp(1.0, 500.0));
-        t.map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
+    /// The half-width of the interval.
+    fn reach(self) -> f64 {
+        critical_value(self.level, self.freedom) * self.widening * self.variance.sqrt()
     }
 
     /// `value`, with the interval that `ends` makes of the half-width.
@@ -91,8 +114,8 @@ impl Spread {
         } else if self.variance == 0.0 {
             (None, Some(Doubt::NoVariation))
         } else {
-            let reach = Some(self.quantile() * self.variance.sqrt()).filter(|r| r.is_finite());
-            let few = reach.is_none() || self.freedom < LEAST_FREEDOM;
+            let reach = Some(self.reach()).filter(|r| r.is_finite());
+            let few = reach.is_none() || self.freedom < THRESHOLDS.least_freedom;
             (reach.map(ends), few.then_some(Doubt::TooFewDraws))
         };
         let (low, high) = ends.unzip();
@@ -103,6 +126,11 @@ impl Spread {
             low,
             high,
             doubt: doubt.or(open_ended),
+            level: self.level,
+            standard_error: ends.map(|_| self.variance.sqrt()),
+            degrees_of_freedom: ends.map(|_| self.freedom).filter(|n| n.is_finite()),
+            effective_size: (self.unit_variance.map(|unit| unit / self.variance))
+                .filter(|&size| size > 0.0 && size.is_finite()),
         };
         Ok(estimate.doubted(self.doubt))
     }
@@ -133,15 +161,30 @@ impl Spread {
         let share = share.clamp(0.0, 1.0);
         let binomial = share * (1.0 - share);
         if binomial > 0.0 || self.freedom.is_infinite() || self.variance.is_infinite() {
-            return self.estimate(share, |reach| wilson(share, reach * reach / binomial));
+            let unit_variance = self.unit_variance.unwrap_or(binomial);
+            return self
+                .of_unit_variance(unit_variance)
+                .estimate(share, |reach| wilson(share, reach * reach / binomial));
         }
         let spread = Self {
             variance: draws.recip(),
             ..self
         }
         .doubting(Some(Doubt::NoVariation));
-        spread.estimate(share, |reach| wilson(share, reach * reach))
+        let bound = spread.estimate(share, |reach| wilson(share, reach * reach))?;
+        Ok(Estimate {
+            standard_error: None,
+            degrees_of_freedom: None,
+            ..bound
+        })
     }
+}
+
+/// The quantile of Student's t that an interval at `level` ends at.
+pub(crate) fn critical_value(level: Level, freedom: f64) -> f64 {
+    // Past this the quantile changes in its third digit only, and is slow to find.
+    let t = StudentsT::new(0.0, 1.0, freedom.clamp(1.0, 500.0));
+    t.map_or(f64::INFINITY, |t| t.inverse_cdf(0.5 + level.get() / 2.0))
 }
 
 /// The shares `p` with `(share - p)^2 <= slack * p * (1 - p)`.

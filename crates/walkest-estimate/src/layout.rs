@@ -1,112 +1,130 @@
-//! How a sample's units fall into batches.
+//! How a sample's units fall into batches, and the variance of any figure of their sums.
 
 use std::ops::Range;
 
+use crate::draw::Weighted;
 use crate::interval::Spread;
 use crate::linear::Linear;
-use crate::variance::{self, BATCHES};
-use crate::{Design, Doubt};
+use crate::variance::{BATCHES, Chains, Rounds, Stratum};
+use crate::{Design, Doubt, Level, Sample, Series};
 
-/// Chains are dealt into at most this many groups, which leaves each group eight batches.
-const GROUPS: usize = 16;
-
-/// What the error of a series depends on, apart from its draws.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Shape<'a> {
-    pub(crate) design: Design,
-    pub(crate) units: usize,
-    /// Those of its rounds.
-    pub(crate) shares: &'a [f64],
-    /// See [`variance::caution`].
-    pub(crate) caution: f64,
-}
-
-impl Shape<'_> {
-    pub(crate) fn of(design: Design, units: usize) -> Self {
-        Self {
-            design,
-            units,
-            shares: &[],
-            caution: 1.0,
-        }
-    }
+/// One of the samples in a pool.
+#[derive(Debug, Clone)]
+struct Pooled {
+    batches: Range<usize>,
+    weight: f64,
+    size_share: f64,
+    is_minor: bool,
 }
 
 /// A sample cut into batches of consecutive units, so that any figure's error takes constant time.
 ///
-/// If there are chains they have the first [`BATCHES`], laid end to end in groups. Chains that
-/// disagree then look like one chain that moves slowly, and widen the interval as that would.
-#[derive(Debug, Clone)]
+/// Every variance is `sum_r (c_r . x)^2`, where `x` is the figure's influence by batch and the
+/// contrasts `c_r` depend on the sample alone. [`deviations`](Self::deviations) is that linear map.
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Layout {
     pub(crate) doubt: Option<Doubt>,
+    pub(crate) level: Level,
     /// Each series' batches, and its number of units.
     series: Vec<(Range<usize>, usize)>,
-    chains: usize,
-    /// The batches of each group of chains; 0 if there is no chain.
-    slices: usize,
-    independent: Vec<Range<usize>>,
-    /// The first batch of each series of rounds, their shares, and their caution.
-    rounds: Vec<(usize, Vec<f64>, f64)>,
-    exact: Vec<usize>,
-    /// The units in each batch.
+    /// The runs of batches that are independent of each other, and whether their checks count.
+    strata: Vec<(Range<usize>, Stratum, bool)>,
+    /// The units in each batch, and their weight.
     units: Vec<f64>,
+    weights: Vec<f64>,
+    /// The batches that were not drawn at random, in order.
+    exact: Vec<usize>,
+    /// Empty unless several samples were pooled.
+    parts: Vec<Pooled>,
 }
 
 impl Layout {
-    /// For series of these shapes. Every figure inherits `doubt`.
-    pub(crate) fn new(doubt: Option<Doubt>, shapes: &[Shape<'_>]) -> Self {
-        let chains = shapes
-            .iter()
-            .filter(|shape| shape.design == Design::Chain && shape.units > 0)
-            .count();
-        let groups = chains
-            .min(GROUPS)
-            .checked_ilog2()
-            .map_or(0, |bits| 1 << bits);
-        let mut layout = Self {
-            doubt,
-            series: Vec::new(),
-            chains,
-            slices: BATCHES.checked_div(groups).unwrap_or(0),
-            independent: Vec::new(),
-            rounds: Vec::new(),
-            exact: Vec::new(),
-            units: vec![0.0; BATCHES * groups.min(1)],
+    /// For series of one design that have these numbers of units.
+    pub(crate) fn of_units(design: Design, units: impl IntoIterator<Item = usize>) -> Self {
+        let blank = |units| {
+            let mut series: Series = Series::new(design);
+            (0..units).for_each(|_| series.push([]));
+            series
         };
-        let mut turns = (0..groups).cycle();
-        for (series, shape) in shapes.iter().enumerate() {
-            let Shape { design, units, .. } = *shape;
-            let end = layout.units.len();
-            let batches = match design {
-                _ if units == 0 => end..end,
-                Design::Chain => {
-                    let first = turns.next().unwrap_or(0) * layout.slices;
-                    first..first + layout.slices
-                }
-                Design::Independent => {
-                    layout.independent.push(end..end + units.min(BATCHES));
-                    end..end + units.min(BATCHES)
-                }
-                Design::Rounds => {
-                    layout
-                        .rounds
-                        .push((end, shape.shares.to_vec(), shape.caution));
-                    layout.exact.extend((end..end + units).step_by(2));
-                    end..end + units
-                }
-                Design::Exact => {
-                    layout.exact.push(end);
-                    end..end + 1
-                }
-            };
-            layout.units.resize(end.max(batches.end), 0.0);
-            layout.series.push((batches, units));
-            for unit in 0..units {
-                let batch = layout.batch(series, unit);
-                layout.units[batch] += 1.0;
+        let mut layout = Self::default();
+        layout.add(&Vec::from_iter(units.into_iter().map(blank)), true);
+        layout
+    }
+
+    pub(crate) fn new<D: Weighted>(sample: &Sample<D>) -> Self {
+        let mut layout = Self {
+            doubt: sample.doubt(),
+            level: sample.level,
+            ..Self::default()
+        };
+        for (series, part) in sample.part_ranges().zip(sample.parts()) {
+            let (first, is_minor) = (layout.batches(), sample.is_minor(series.clone()));
+            layout.add(&sample.series()[series], !is_minor);
+            let weight = layout.weights[first..].iter().sum();
+            if sample.parts().len() > 1 && weight != 0.0 {
+                layout.parts.push(Pooled {
+                    batches: first..layout.batches(),
+                    weight,
+                    size_share: part.size_share,
+                    is_minor,
+                });
             }
         }
         layout
+    }
+
+    /// Adds the series of one part. Its chains share the first [`BATCHES`], laid end to end in
+    /// groups, so chains that disagree widen the interval as one slow chain would.
+    fn add<D: Weighted>(&mut self, all: &[Series<D>], is_checked: bool) {
+        let is_chain = |one: &&Series<D>| one.design() == Design::Chain && one.units().len() > 0;
+        let (first, chains) = (self.batches(), all.iter().filter(is_chain).count());
+        let chains = Chains::new(chains);
+        if let Some(chains) = chains {
+            let batches = self.reserve(BATCHES);
+            self.strata
+                .push((batches, Stratum::Chains(chains), is_checked));
+        }
+        let mut groups = chains.into_iter().flat_map(Chains::groups);
+        for series in all {
+            let units = series.units().len();
+            let batches = match series.design() {
+                _ if units == 0 => 0..0,
+                Design::Chain => groups
+                    .next()
+                    .map_or(0..0, |group| first + group.start..first + group.end),
+                Design::Independent => self.reserve(units.min(BATCHES)),
+                Design::Rounds => self.reserve(units),
+                Design::Exact => self.reserve(1),
+            };
+            self.series.push((batches.clone(), units));
+            for (unit, draws) in series.units().enumerate() {
+                let batch = self.batch(self.series.len() - 1, unit);
+                self.units[batch] += 1.0;
+                self.weights[batch] += draws.iter().map(D::weight).sum::<f64>();
+            }
+            let stratum = match series.design() {
+                _ if units == 0 => continue,
+                Design::Chain => continue,
+                Design::Independent => Stratum::Independent,
+                Design::Rounds => {
+                    self.exact.extend(batches.clone().step_by(2));
+                    let weights = &self.weights[batches.clone()];
+                    Stratum::Rounds(Rounds::new(series.shares(), weights))
+                }
+                Design::Exact => {
+                    self.exact.push(batches.start);
+                    continue;
+                }
+            };
+            self.strata.push((batches, stratum, is_checked));
+        }
+    }
+
+    fn reserve(&mut self, count: usize) -> Range<usize> {
+        let batches = self.batches()..self.batches() + count;
+        self.units.resize(batches.end, 0.0);
+        self.weights.resize(batches.end, 0.0);
+        batches
     }
 
     pub(crate) fn batches(&self) -> usize {
@@ -126,26 +144,83 @@ impl Layout {
         self.exact.len() == self.units.len()
     }
 
+    /// The influence of each batch's weight as it was before pooling. Raising it by `d` raises its
+    /// part's total by `d W_b / W_p`, which the normalisation takes back and the size passes on.
+    fn unpooled(&self, influence: &[f64]) -> Vec<f64> {
+        let (mut unpooled, all) = (influence.to_vec(), influence.iter().sum::<f64>());
+        for part in &self.parts {
+            let own: f64 = influence[part.batches.clone()].iter().sum();
+            let slope = (part.size_share * all - own) / part.weight;
+            for batch in part.batches.clone() {
+                unpooled[batch] += slope * self.weights[batch];
+            }
+        }
+        unpooled
+    }
+
+    /// How far each minor part moves the figure. That bounds what its unchecked bias can do.
+    fn shifts(&self, influence: &[f64]) -> impl Iterator<Item = f64> {
+        let weight: f64 = self.parts.iter().map(|part| part.weight).sum();
+        let mean = influence.iter().sum::<f64>() / weight;
+        let minor = self.parts.iter().filter(|part| part.is_minor);
+        minor.map(move |p| influence[p.batches.clone()].iter().sum::<f64>() - p.weight * mean)
+    }
+
+    /// `c_r . influence` for each contrast `c_r`.
+    pub(crate) fn deviations(&self, influence: &[f64]) -> Vec<f64> {
+        let unpooled = self.unpooled(influence);
+        let of = |(batches, stratum, _): &(Range<usize>, Stratum, bool)| {
+            stratum.deviations(&unpooled[batches.clone()], &self.units[batches.clone()])
+        };
+        let within = self.strata.iter().flat_map(of);
+        within.chain(self.shifts(influence)).collect()
+    }
+
     /// The sampling error of `figure`.
     pub(crate) fn spread(&self, figure: &Linear) -> Spread {
-        let (parts, units) = (&figure.influence, &self.units);
-        let stratum = |batches: &Range<usize>| {
-            variance::independent(&parts[batches.clone()], &units[batches.clone()])
+        let unpooled = self.unpooled(&figure.influence);
+        let of = |(batches, stratum, is_checked): &(Range<usize>, Stratum, bool)| {
+            let (parts, units) = (&unpooled[batches.clone()], &self.units[batches.clone()]);
+            let spread = stratum.spread(parts, units);
+            if *is_checked {
+                stratum.checked(spread, parts, units)
+            } else {
+                spread
+            }
         };
-        let chains = (self.chains > 0).then(|| {
-            let (parts, units) = (&parts[..BATCHES], &units[..BATCHES]);
-            variance::chains(parts, units, self.chains, self.slices)
-        });
-        let rounds = self.rounds.iter();
-        let rounds = rounds.map(|(first, shares, caution)| {
-            variance::rounds(&parts[*first..], shares).times(*caution)
-        });
-        let all = self
-            .independent
-            .iter()
-            .map(stratum)
-            .chain(chains)
-            .chain(rounds);
-        all.fold(Spread::NONE.doubting(self.doubt), Spread::and)
+        let none = Spread::exact(self.level).doubting(self.doubt);
+        let mut spread = self.strata.iter().map(of).fold(none, Spread::and);
+        spread.variance += self.shifts(&figure.influence).map(|x| x * x).sum::<f64>();
+        spread
+    }
+}
+
+impl<D: Weighted> Sample<D> {
+    /// The contrasts behind every standard error, each with a coefficient `c_ri` for each of the
+    /// [`draws`](Self::draws). They depend on the sample alone.
+    ///
+    /// The variance of a total is `sum_r (sum_i c_ri w_i f_i)^2`, and that of any smooth function
+    /// of totals follows by linearisation. So `w_i (1 + e c_ri)` are replicate weights, with the
+    /// scale `1 / e^2`.
+    pub fn contrasts(&self) -> impl ExactSizeIterator<Item = Vec<f64>> {
+        let layout = Layout::new(self);
+        let column = |batch| {
+            let basis = Linear::sum(layout.batches(), [(batch, 1.0)]);
+            layout.deviations(&basis.influence)
+        };
+        let columns: Vec<_> = (0..layout.batches()).map(column).collect();
+        let batches: Vec<_> = self.batched(&layout).map(|(batch, _)| batch).collect();
+        (0..columns.first().map_or(0, Vec::len))
+            .map(move |row| batches.iter().map(|&batch| columns[batch][row]).collect())
+    }
+
+    /// Every draw, with its batch.
+    pub(crate) fn batched(&self, layout: &Layout) -> impl Iterator<Item = (usize, D)> {
+        self.series().iter().enumerate().flat_map(move |(i, one)| {
+            one.units().enumerate().flat_map(move |(unit, draws)| {
+                let batch = layout.batch(i, unit);
+                draws.iter().map(move |&draw| (batch, draw))
+            })
+        })
     }
 }

@@ -18,6 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A method that crawls hands over what it has [`Drawn`]. With the crawl, that is the [`Evidence`],
+//! which chooses the burn-in, checks the crawl, and estimates any [`Stat`].
+//!
 //! | figure | from |
 //! |---|---|
 //! | means, shares, subgroups, ratios | [`Sample::mean`], [`Sample::ratio`]; [`RunningMean`] for a stream |
@@ -38,34 +41,47 @@
 
 pub mod auto;
 pub mod backward;
+mod checks;
 mod density;
 mod distance;
 mod distribution;
+mod draw;
+mod drawn;
 mod ego;
+mod entries;
 mod estimate;
+mod evidence;
 mod interval;
 mod layout;
 mod linear;
-mod lingering;
 mod links;
 mod mean;
 mod overlap;
 mod power_law;
 mod running;
 mod sample;
+mod series;
 mod size;
+mod stat;
 mod structure;
 mod terms;
 mod variance;
 
 pub use density::Density;
 pub use distance::{census_distance, mean_distance};
+pub use draw::{Draw, ListEntry, WeightedNode};
+pub use drawn::Drawn;
 pub use ego::EgoNet;
-pub use estimate::{Doubt, Estimate, EstimateError, Value};
+pub use entries::{Path, Rule};
+pub use estimate::{Doubt, Estimate, EstimateError, Level, Value};
+pub use evidence::Evidence;
 pub use links::Links;
 pub use overlap::Overlap;
 pub use running::RunningMean;
-pub use sample::{Design, Draw, Path, Round, Rule, Sample, Scale, Series};
+pub use sample::{Part, Sample, Scale};
+
+pub use series::{Design, Round, Series};
 pub use size::{Openness, Size, nodes_from_hits};
+pub use stat::{Needs, Stat};
 #[doc(no_inline)]
 pub use walkest_walk::traversals::PathSearch;

@@ -1,16 +1,15 @@
-//! A weighted sample of links, from a walk's steps or from ego nets.
+//! A weighted sample of links, with the triangles on each.
 
 use walkest_graph::{Graph, NodeId};
 
-use crate::layout::Shape;
 use crate::linear::Linear;
 use crate::terms::{Term, Terms};
-use crate::{Design, Doubt, EgoNet, EstimateError, Path, Rule};
+use crate::{Design, Doubt, EgoNet, EstimateError, ListEntry, Path, Sample};
 
 /// One direction of an edge.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Link {
-    ends: [NodeId; 2],
+    pub(crate) ends: [NodeId; 2],
     /// The degrees of its two ends.
     pub(crate) here: u32,
     pub(crate) there: u32,
@@ -42,7 +41,7 @@ pub(crate) struct Link {
 ///
 /// Only links that both ends list are sampled, and a degree is still the length of a list. A
 /// triangle counts if two linked nodes both list its third corner, which may be private. Pairs of
-/// neighbours that cannot be checked that way are left out, above and below the line.
+/// neighbours that cannot be checked that way are left out of both numerator and denominator.
 #[derive(Debug, Clone)]
 pub struct Links {
     pub(crate) terms: Terms<Link>,
@@ -65,38 +64,30 @@ pub(crate) fn unfetched<M>(_: M) -> EstimateError {
 }
 
 impl Links {
-    /// The links that these walks crossed, in both directions. This costs no query.
+    /// The links among a sample of list entries. This costs no query.
     ///
-    /// A simple or non-backtracking walk crosses every link equally often. Metropolis-Hastings
-    /// crosses `(u, v)` at the rate `1 / max(d_u, d_v)`, which the weight undoes. A stay adds nothing.
+    /// # Errors
+    /// If the sample is empty, or `graph` lacks the list at either end of an entry.
+    pub fn new(entries: &Sample<ListEntry>, graph: &impl Graph) -> Result<Self, EstimateError> {
+        let mut terms = entries.terms(|ListEntry { from, to, .. }| {
+            let is_link = from != to && graph.linked(from, to).map_err(unfetched)?;
+            is_link.then(|| link(graph, from, to)).transpose()
+        })?;
+        count_common(&mut terms.terms, graph)?;
+        let listed = entries.batched(&terms.layout);
+        let listed = listed.map(|(batch, entry)| (batch, entry.weight));
+        Ok(Self {
+            listed: Linear::sum(terms.layout.batches(), listed),
+            terms,
+        })
+    }
+
+    /// The links that these walks crossed: see [`Sample::of_paths`].
     ///
     /// # Errors
     /// If no walk took a step, or `graph` lacks the list of a node on a path.
     pub fn of_paths(paths: &[Path<'_>], graph: &impl Graph) -> Result<Self, EstimateError> {
-        let shape = |path: &Path<'_>| Shape::of(Design::Chain, path.nodes.len().saturating_sub(1));
-        let mut terms = Terms::new(None, &paths.iter().map(shape).collect::<Vec<_>>());
-        let mut listed = Vec::new();
-        for (series, path) in paths.iter().enumerate() {
-            for (unit, &[from, to]) in path.nodes.array_windows().enumerate() {
-                let (batch, forth) = (terms.layout.batch(series, unit), link(graph, from, to)?);
-                let (entries, weight) = match path.rule {
-                    Rule::Simple | Rule::NonBacktracking => (1, 1),
-                    Rule::MetropolisHastings => (forth.here, forth.here.max(forth.there)),
-                };
-                listed.push((batch, f64::from(entries)));
-                if from != to {
-                    let weight = f64::from(weight) / 2.0;
-                    terms
-                        .terms
-                        .extend([forth, link(graph, to, from)?].map(|item| Term {
-                            batch,
-                            weight,
-                            item,
-                        }));
-                }
-            }
-        }
-        Self::new(terms, listed, graph)
+        Self::new(&Sample::of_paths(paths, graph)?, graph)
     }
 
     /// Every link from the ego of each net, with the ego's weight.
@@ -122,25 +113,7 @@ impl Links {
         nets: &[EgoNet],
         graph: &impl Graph,
     ) -> Result<Self, EstimateError> {
-        let mut terms = Terms::new(None, &[Shape::of(design, nets.len())]);
-        let mut listed = Vec::new();
-        for (unit, net) in nets.iter().enumerate() {
-            let (batch, (members, weight)) = (
-                terms.layout.batch(0, unit),
-                net.members(graph).map_err(unfetched)?,
-            );
-            listed.extend((!members.is_empty()).then_some((batch, weight * members.len() as f64)));
-            for member in members {
-                if graph.linked(net.ego(), member).map_err(unfetched)? {
-                    terms.terms.push(Term {
-                        batch,
-                        weight,
-                        item: link(graph, net.ego(), member)?,
-                    });
-                }
-            }
-        }
-        Self::new(terms, listed, graph)
+        Self::new(&Sample::of_ego_nets(design, nets, graph)?, graph)
     }
 
     /// The same links, with a doubt that every estimate from them inherits.
@@ -148,21 +121,6 @@ impl Links {
     pub fn doubted(mut self, doubt: Option<Doubt>) -> Self {
         self.terms.layout.doubt = doubt.or(self.terms.layout.doubt);
         self
-    }
-
-    fn new(
-        mut terms: Terms<Link>,
-        listed: Vec<(usize, f64)>,
-        graph: &impl Graph,
-    ) -> Result<Self, EstimateError> {
-        if listed.is_empty() {
-            return Err(EstimateError::NoSamples);
-        }
-        count_common(&mut terms.terms, graph)?;
-        Ok(Self {
-            listed: Linear::sum(terms.layout.batches(), listed),
-            terms,
-        })
     }
 }
 

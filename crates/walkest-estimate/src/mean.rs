@@ -44,20 +44,25 @@ impl Sample {
     /// ```
     ///
     /// # Errors
-    /// As for [`mean`](Self::mean), or if the total below the line is zero.
+    /// As for [`mean`](Self::mean), or if the total of the denominator is zero.
     pub fn ratio<A: Value, B: Value>(
         &self,
-        above: impl Fn(Draw) -> A,
-        below: impl Fn(Draw) -> B,
+        numerator: impl Fn(Draw) -> A,
+        denominator: impl Fn(Draw) -> B,
     ) -> Result<Estimate, EstimateError> {
-        let terms = self.terms(|draw| Ok(checked(above(draw))?.zip(checked(below(draw))?)))?;
-        terms.weight()?;
-        let below = terms.sum(|pair| pair.1);
-        if below.value == 0.0 {
-            return Err(EstimateError::Undefined("the total below the line is zero"));
+        let terms =
+            self.terms(|draw| Ok(checked(numerator(draw))?.zip(checked(denominator(draw))?)))?;
+        let weight = terms.weight()?.value;
+        let denominator = terms.sum(|pair| pair.1);
+        if denominator.value == 0.0 {
+            return Err(EstimateError::Undefined(
+                "the total of the denominator is zero",
+            ));
         }
-        let ratio = &terms.sum(|pair| pair.0) / &below;
+        let ratio = &terms.sum(|pair| pair.0) / &denominator;
+        let squares = terms.sum(|(a, b)| (a - ratio.value * b).powi(2)).value;
         let spread = terms.layout.spread(&ratio);
+        let spread = spread.of_unit_variance(squares * weight / denominator.value.powi(2));
         if terms
             .terms
             .iter()

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::interval::critical_value;
 use crate::{Doubt, Draw, Estimate, EstimateError, Sample};
 
 /// The exponents that are searched.
@@ -85,13 +86,16 @@ impl Sample {
         let fit = |mean| exponent(low, high, mean);
         let (low, high) = (logs.high.and_then(fit), logs.low.and_then(fit));
         let open_ended = low.and(high).is_none().then_some(Doubt::TooFewDraws);
-        Ok(Estimate {
+        let freedom = logs.degrees_of_freedom.unwrap_or(f64::INFINITY);
+        let estimate = Estimate {
             value: fit(logs.value).ok_or(EstimateError::Undefined(
                 "the degrees crowd at one end of the range",
             ))?,
             low,
             high,
             doubt: logs.doubt.or(open_ended),
-        })
+            ..logs
+        };
+        Ok(estimate.with_error_from_ends(critical_value(logs.level, freedom)))
     }
 }

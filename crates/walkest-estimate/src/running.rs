@@ -2,7 +2,7 @@
 
 use walkest_diagnostics::Moments;
 
-use crate::layout::Shape;
+use crate::layout::Layout;
 use crate::terms::{Term, Terms, checked};
 use crate::{Design, Estimate, EstimateError, Value};
 
@@ -115,8 +115,7 @@ impl RunningMean {
         if chains.iter().all(Vec::is_empty) {
             return Err(EstimateError::NoSamples);
         }
-        let shape = |blocks: &Vec<_>| Shape::of(Design::Chain, blocks.len());
-        let mut terms = Terms::new(None, &chains.iter().map(shape).collect::<Vec<_>>());
+        let mut terms = Terms::new(Layout::of_units(Design::Chain, chains.iter().map(Vec::len)));
         let mut whole = Moments::new();
         for (series, blocks) in chains.iter().enumerate() {
             for (unit, block) in blocks.iter().enumerate().filter(|(_, b)| b.count() > 0) {
@@ -129,7 +128,14 @@ impl RunningMean {
             }
         }
         if self.is_measure {
-            terms.measure()
+            // The blocks' means vary less than the values do.
+            let mean = terms.measure()?;
+            let sizes = whole.variance().ok().zip(mean.standard_error);
+            let size = sizes.map(|(variance, error)| variance / (error * error));
+            Ok(Estimate {
+                effective_size: size.filter(|size| size.is_normal()),
+                ..mean
+            })
         } else {
             terms.share(whole.effective_count())
         }

@@ -1,226 +1,185 @@
 //! A weighted sample, with the structure that its error bars depend on.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use walkest_graph::NodeId;
 use walkest_walk::Visit;
 
-use crate::Doubt;
-use crate::layout::Shape;
-use crate::lingering::lingers;
-use crate::variance::caution;
-
-/// One term of a weighted sum over nodes.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Draw {
-    /// The node.
-    pub node: NodeId,
-    /// Its weight. A term that corrects another may have a negative one.
-    pub weight: f64,
-    /// Whether the node is to be valued by its stated degree, even if the true one is known.
-    pub stated: bool,
-}
-
-impl Draw {
-    /// A draw of `node`, valued by all that is known of it.
-    pub fn new(node: NodeId, weight: f64) -> Self {
-        Self {
-            node,
-            weight,
-            stated: false,
-        }
-    }
-}
-
-impl From<Visit> for Draw {
-    fn from(visit: Visit) -> Self {
-        Self::new(visit.node, visit.weight)
-    }
-}
-
-/// How the units of a [`Series`] vary.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Design {
-    /// They were not drawn at random, and add no error.
-    Exact,
-    /// They are independent draws from one law. Each such series is a stratum of its own.
-    Independent,
-    /// They follow a Markov chain. All the chains of a sample have the same stationary law.
-    Chain,
-    /// They are the parts of [`Round`]s. See [`Series::rounds`].
-    Rounds,
-}
-
-/// One of several estimates of the same totals, each unbiased given all that came before it.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Round {
-    /// Its weight among the rounds, fixed before it was drawn.
-    pub share: f64,
-    /// Draws that count in this round and in every later one.
-    pub settled: Vec<Draw>,
-    /// Draws that count in this round alone.
-    pub drawn: Vec<Draw>,
-}
+use crate::checks::{THRESHOLDS, mixing};
+use crate::draw::Weighted;
+use crate::{Design, Doubt, Draw, EstimateError, Level, Series};
 
 /// What the weights of a [`Sample`] add up to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scale {
-    /// The number of nodes: a weighted sum estimates a total.
+    /// The size of the population: a weighted sum estimates a total.
     Absolute,
-    /// An unknown multiple of the number of nodes: only ratios of sums mean anything.
+    /// An unknown multiple of that size: only ratios of sums mean anything.
     Relative,
     /// Nothing: the weights do not undo the method's bias, and no estimate is reliable.
     Uncorrected,
 }
 
-/// A run of *units*. A unit is the draws that one random choice gave: for a walk, one visit.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Series {
-    design: Design,
-    draws: Vec<Draw>,
-    /// Where each unit starts in `draws`, and where the last one ends.
-    bounds: Vec<usize>,
-    /// The share of each round, if its units are rounds.
-    shares: Vec<f64>,
-    caution: f64,
+/// One of the samples that were [pooled](Sample::pool) into a [`Sample`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Part {
+    /// How many of the pool's series are its own. They follow those of the part before.
+    pub series: usize,
+    /// The share of the pool's total weight that rests on its estimate of the population's size.
+    pub size_share: f64,
 }
 
-impl Series {
-    /// A series with no units.
-    pub fn new(design: Design) -> Self {
-        Self {
-            design,
-            draws: Vec::new(),
-            bounds: vec![0],
-            shares: Vec::new(),
-            caution: 1.0,
-        }
-    }
-
-    /// A series with one draw in each unit.
-    pub fn of(design: Design, draws: impl IntoIterator<Item = impl Into<Draw>>) -> Self {
-        let draws: Vec<_> = draws.into_iter().map(Into::into).collect();
-        Self {
-            design,
-            bounds: (0..=draws.len()).collect(),
-            shares: Vec::new(),
-            caution: 1.0,
-            draws,
-        }
-    }
-
-    /// The mean of `rounds`, weighted by their shares.
-    ///
-    /// With the shares `a` scaled to sum to 1, a total is `T = sum a_r T_r`. The errors of the rounds
-    /// are uncorrelated, so its variance is estimated by `sum a_r^2 (T_r - T)^2 / (1 - a_r)`. Rounds have
-    /// heavy tails, so the interval is 1.1 to 1.6 times as wide as Student's: the more, the further one
-    /// round's weight stands out. Each round becomes two units: what it settled, and what it drew.
-    pub fn rounds(rounds: impl IntoIterator<Item = Round>) -> Self {
-        let rounds: Vec<_> = rounds.into_iter().collect();
-        let total: f64 = rounds.iter().map(|round| round.share).sum();
-        let (mut series, mut earlier) = (Self::new(Design::Rounds), 0.0);
-        for Round {
-            share,
-            settled,
-            drawn,
-        } in rounds
-        {
-            if earlier >= total {
-                break;
-            }
-            for (draws, part) in [(settled, total - earlier), (drawn, share)] {
-                let scaled = |draw: Draw| Draw {
-                    weight: draw.weight * (part / total),
-                    ..draw
-                };
-                series.push(draws.into_iter().map(scaled));
-            }
-            series.shares.push(share / total);
-            earlier += share;
-        }
-        let weight = |unit: &[Draw]| unit.iter().map(|draw| draw.weight).sum();
-        let weights: Vec<_> = series.units().map(weight).collect();
-        series.caution = caution(&weights, &series.shares);
-        series
-    }
-
-    pub(crate) fn shape(&self) -> Shape<'_> {
-        Shape {
-            design: self.design,
-            units: self.units().len(),
-            shares: &self.shares,
-            caution: self.caution,
-        }
-    }
-
-    /// Adds a unit. One with no draws still counts, as a trial that found nothing.
-    pub fn push(&mut self, unit: impl IntoIterator<Item = Draw>) {
-        self.draws.extend(unit);
-        self.bounds.push(self.draws.len());
-    }
-
-    /// How its units vary.
-    pub fn design(&self) -> Design {
-        self.design
-    }
-
-    /// Its draws, in order.
-    pub fn draws(&self) -> &[Draw] {
-        &self.draws
-    }
-
-    /// Its units, in order.
-    pub fn units(&self) -> impl ExactSizeIterator<Item = &[Draw]> {
-        self.bounds
-            .windows(2)
-            .map(|unit| &self.draws[unit[0]..unit[1]])
-    }
-}
-
-/// What a method drew. Every estimate is a function of weighted sums over all of its draws.
+/// What a method drew: nodes, or [list entries](crate::ListEntry). Every estimate is a function of
+/// weighted sums over all of its draws.
 #[derive(Debug, Clone)]
-pub struct Sample {
+pub struct Sample<D = Draw> {
     scale: Scale,
-    series: Vec<Series>,
+    series: Vec<Series<D>>,
+    parts: Vec<Part>,
     doubt: Option<Doubt>,
+    pub(crate) level: Level,
+    /// The number of possible ids, if its one series is of trials among them.
+    pub(crate) frame: Option<f64>,
     /// Worked out when it is first asked for.
-    lingers: OnceLock<bool>,
+    mixing: OnceLock<Option<Doubt>>,
 }
 
-impl PartialEq for Sample {
+impl<D: PartialEq> PartialEq for Sample<D> {
     fn eq(&self, other: &Self) -> bool {
-        (self.scale, &self.series, self.doubt) == (other.scale, &other.series, other.doubt)
+        (self.scale, self.doubt, self.level) == (other.scale, other.doubt, other.level)
+            && (&self.series, &self.parts) == (&other.series, &other.parts)
     }
 }
 
 impl Sample {
-    /// A sample of these series, which are independent of each other.
-    pub fn new(scale: Scale, series: impl IntoIterator<Item = Series>) -> Self {
-        Self {
-            scale,
-            series: series.into_iter().collect(),
-            doubt: (scale == Scale::Uncorrected).then_some(Doubt::Uncorrected),
-            lingers: OnceLock::new(),
-        }
-    }
-
     /// The visits of one or more chains of the same walker.
     pub fn of_chains(chains: impl IntoIterator<Item = impl IntoIterator<Item = Visit>>) -> Self {
-        Self::new(
-            Scale::Relative,
-            chains
-                .into_iter()
-                .map(|visits| Series::of(Design::Chain, visits)),
-        )
+        let chain = |visits| Series::of(Design::Chain, visits);
+        Self::new(Scale::Relative, chains.into_iter().map(chain))
+    }
+
+    /// Uniform draws from this many possible `ids`: a unit for each trial, which is empty for a
+    /// miss. A hit weighs `ids / trials`, so the weights add up to the number of nodes.
+    pub fn of_trials(ids: f64, trials: impl ExactSizeIterator<Item = Option<NodeId>>) -> Self {
+        let (weight, mut series) = (ids / trials.len() as f64, Series::new(Design::Independent));
+        trials.for_each(|hit| series.push(hit.map(|node| Draw::new(node, weight))));
+        Self {
+            frame: Some(ids),
+            ..Self::new(Scale::Absolute, [series])
+        }
     }
 
     /// Every node of a population, once.
     pub fn census(nodes: impl IntoIterator<Item = NodeId>) -> Self {
         let draws = nodes.into_iter().map(|node| Draw::new(node, 1.0));
         Self::new(Scale::Absolute, [Series::of(Design::Exact, draws)])
+    }
+}
+
+impl<D: Weighted> Sample<D> {
+    /// A sample of these series, which are independent of each other and whose weights add.
+    pub fn new(scale: Scale, series: impl IntoIterator<Item = Series<D>>) -> Self {
+        let series: Vec<_> = series.into_iter().collect();
+        let whole = Part {
+            series: series.len(),
+            size_share: 1.0,
+        };
+        Self {
+            scale,
+            series,
+            parts: vec![whole],
+            doubt: (scale == Scale::Uncorrected).then_some(Doubt::Uncorrected),
+            level: Level::default(),
+            frame: None,
+            mixing: OnceLock::new(),
+        }
+    }
+
+    /// One sample from several of the same population, whose errors are uncorrelated.
+    ///
+    /// With the shares `a` scaled to sum to 1, a mean is `sum a_p m_p`, where `m_p` is the mean of
+    /// part `p` alone. The size is the same kind of average over the parts whose scale is
+    /// [absolute](Scale::Absolute), if any is. The variance allows for both. A part whose share or
+    /// total weight is not positive is left out. The shares must not depend on what was drawn.
+    ///
+    /// A part with less than a fifth of the weight raises no doubt. Instead, all that it moves an
+    /// estimate counts as error.
+    ///
+    /// ```
+    /// use walkest_estimate::{Design, Draw, Sample, Scale, Series};
+    /// use walkest_graph::NodeId;
+    ///
+    /// let walk = Series::of(Design::Chain, [Draw::new(NodeId(9), 0.01)]);
+    /// let (walk, all) = (Sample::new(Scale::Relative, [walk]), Sample::census((0..3).map(NodeId)));
+    /// let pool = Sample::pool([(1.0, walk), (7.0, all)]);
+    /// assert!((pool.mean(|draw| draw.node.0)?.value - (9.0 + 7.0 * 1.0) / 8.0).abs() < 1e-12);
+    /// assert_eq!(pool.scale(), Scale::Absolute);
+    /// # Ok::<(), walkest_estimate::EstimateError>(())
+    /// ```
+    pub fn pool(samples: impl IntoIterator<Item = (f64, Self)>) -> Self {
+        let weighed = |(share, sample): (f64, Self)| (share, sample.weight(), sample);
+        let mut samples: Vec<_> = samples.into_iter().map(weighed).collect();
+        // A weight that is not a number stays, so that every estimate reports it.
+        samples.retain(|&(share, weight, _)| share > 0.0 && (weight > 0.0 || weight.is_nan()));
+        let has = |scale| samples.iter().any(|(.., sample)| sample.scale == scale);
+        let scale = [Scale::Uncorrected, Scale::Absolute]
+            .into_iter()
+            .find(|&scale| has(scale))
+            .unwrap_or(Scale::Relative);
+        let gives_size = |sample: &Self| scale != Scale::Absolute || sample.scale == scale;
+        let (mut shares, mut size_shares, mut sizes) = (0.0, 0.0, 0.0);
+        for (share, weight, sample) in &samples {
+            shares += share;
+            if gives_size(sample) {
+                (size_shares, sizes) = (size_shares + share, sizes + share * weight);
+            }
+        }
+
+        let mut pool = Self::new(scale, []);
+        pool.parts.truncate(usize::from(samples.is_empty()));
+        for (share, weight, mut sample) in samples {
+            let size_share = f64::from(gives_size(&sample)) * share * weight / sizes;
+            pool.parts.extend(sample.parts.iter().map(|part| Part {
+                size_share: part.size_share * size_share,
+                ..*part
+            }));
+            let factor = (share / shares) * (sizes / size_shares / weight);
+            sample.series.iter_mut().for_each(|one| one.rescale(factor));
+            pool.series.append(&mut sample.series);
+            if share / shares >= THRESHOLDS.minor_share {
+                pool.doubt = pool.doubt.or(sample.doubt);
+            }
+        }
+        pool
+    }
+
+    /// The sample that has this [`scale`](Self::scale), these [`series`](Self::series) and these
+    /// [`parts`](Self::parts), for reading back one that was stored.
+    ///
+    /// # Errors
+    /// If the parts do not account for all the series, or their size shares do not sum to 1.
+    pub fn from_parts(
+        scale: Scale,
+        series: Vec<Series<D>>,
+        parts: Vec<Part>,
+    ) -> Result<Self, EstimateError> {
+        let count = |sum: usize, part: &Part| sum.checked_add(part.series);
+        let shares = || parts.iter().map(|part| part.size_share);
+        if parts.iter().try_fold(0, count) == Some(series.len())
+            && shares().all(|share| share >= 0.0)
+            && (shares().sum::<f64>() - 1.0).abs() < 1e-6
+        {
+            Ok(Self {
+                parts,
+                ..Self::new(scale, series)
+            })
+        } else {
+            Err(EstimateError::BadArgument(
+                "the parts of a sample must hold all its series, and have size shares that sum to 1",
+            ))
+        }
     }
 
     /// The same sample, with a doubt that every estimate from it inherits.
@@ -232,28 +191,33 @@ impl Sample {
         }
     }
 
-    /// The doubt that every estimate from it inherits: one that it was given, or else
-    /// [`Doubt::Lingering`] if its chains move too slowly.
-    pub fn doubt(&self) -> Option<Doubt> {
-        let lingers = || *self.lingers.get_or_init(|| lingers(&self.series));
-        self.doubt.or_else(|| lingers().then_some(Doubt::Lingering))
+    /// The same sample, whose intervals have this confidence level.
+    #[must_use]
+    pub fn at_level(self, level: Level) -> Self {
+        Self { level, ..self }
     }
 
-    /// The same sample without this share of the head of each chain.
+    /// The doubt that every estimate from it inherits: one that it was given, or else one that
+    /// comes of how its chains mix.
+    pub fn doubt(&self) -> Option<Doubt> {
+        let check = || self.major_parts().find_map(mixing::doubt);
+        self.doubt.or_else(|| *self.mixing.get_or_init(check))
+    }
+
+    /// The same sample without this share of the head of each chain. The parts of a pool keep
+    /// their shares.
     #[must_use]
     pub fn burn_in(mut self, share: f64) -> Self {
-        for chain in self
-            .series
-            .iter_mut()
-            .filter(|series| series.design == Design::Chain)
-        {
-            let units = head(chain.units().len(), share);
-            chain.bounds.drain(..units);
-            let start = chain.bounds[0];
-            chain.draws.drain(..start);
-            chain.bounds.iter_mut().for_each(|bound| *bound -= start);
+        for part in Vec::from_iter(self.part_ranges()) {
+            let series = &mut self.series[part];
+            let before = weight(series);
+            series.iter_mut().for_each(|one| one.burn_in(share));
+            let factor = before / weight(series);
+            if factor.is_normal() && (self.parts.len() > 1 || self.scale == Scale::Absolute) {
+                series.iter_mut().for_each(|one| one.rescale(factor));
+            }
         }
-        self.lingers.take();
+        self.mixing.take();
         self
     }
 
@@ -263,50 +227,66 @@ impl Sample {
     }
 
     /// Its series.
-    pub fn series(&self) -> &[Series] {
+    pub fn series(&self) -> &[Series<D>] {
         &self.series
     }
 
-    /// Every draw, series by series.
-    pub fn draws(&self) -> impl Iterator<Item = Draw> {
-        self.series
-            .iter()
-            .flat_map(|series| series.draws.iter().copied())
+    /// The samples that were pooled into it. There is one, if none were.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
     }
-}
 
-/// The step rule of a [`Path`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Rule {
-    /// [`Simple`](walkest_walk::walkers::Simple).
-    Simple,
-    /// [`NonBacktracking`](walkest_walk::walkers::NonBacktracking).
-    NonBacktracking,
-    /// [`MetropolisHastings`](walkest_walk::walkers::MetropolisHastings), with a uniform target.
-    MetropolisHastings,
-}
+    /// Every draw, series by series.
+    pub fn draws(&self) -> impl Iterator<Item = D> {
+        self.series.iter().flat_map(Series::draws).copied()
+    }
 
-/// The consecutive nodes of one walk, stays included, for the statistics that read its steps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Path<'a> {
-    /// How it stepped.
-    pub rule: Rule,
-    /// Where it went.
-    pub nodes: &'a [NodeId],
-}
+    pub(crate) fn weight(&self) -> f64 {
+        weight(&self.series)
+    }
 
-impl Path<'_> {
-    /// The same path without this share of its head.
-    #[must_use]
-    pub fn burn_in(self, share: f64) -> Self {
-        Self {
-            nodes: &self.nodes[head(self.nodes.len(), share)..],
-            ..self
+    pub(crate) fn is_exact(&self) -> bool {
+        let is_exact = |series: &Series<D>| series.design() == Design::Exact;
+        !self.series.is_empty() && self.series.iter().all(is_exact)
+    }
+
+    /// The series of each part, as a range of them all.
+    pub(crate) fn part_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.parts.iter().scan(0, |end, part| {
+            *end += part.series;
+            Some(*end - part.series..*end)
+        })
+    }
+
+    /// Whether the part that has these series weighs too little for its checks to count.
+    pub(crate) fn is_minor(&self, series: Range<usize>) -> bool {
+        let parts = || self.part_ranges().map(|part| weight(&self.series[part]));
+        self.parts.len() > 1 && {
+            let own = weight(&self.series[series]);
+            own < THRESHOLDS.minor_share * self.weight() && parts().any(|other| other > own)
+        }
+    }
+
+    /// The series of each part whose checks count.
+    pub(crate) fn major_parts(&self) -> impl Iterator<Item = &[Series<D>]> {
+        let major = self.part_ranges().filter(|p| !self.is_minor(p.clone()));
+        major.map(|part| &self.series[part])
+    }
+
+    /// The same sample of other items, with the doubt that this one has.
+    pub(crate) fn map<E>(&self, mut convert: impl FnMut(&D) -> E) -> Sample<E> {
+        Sample {
+            scale: self.scale,
+            series: self.series.iter().map(|s| s.map(&mut convert)).collect(),
+            parts: self.parts.clone(),
+            doubt: self.doubt(),
+            level: self.level,
+            frame: self.frame,
+            mixing: OnceLock::from(None),
         }
     }
 }
 
-fn head(len: usize, share: f64) -> usize {
-    ((len as f64 * share) as usize).min(len)
+fn weight<D: Weighted>(series: &[Series<D>]) -> f64 {
+    series.iter().map(Series::weight).sum()
 }

@@ -2,16 +2,12 @@
 
 use walkest_graph::{Graph, Set};
 
+use crate::checks::THRESHOLDS;
 use crate::interval::Spread;
 use crate::linear::Linear;
 use crate::overlap::Overlaps;
 use crate::terms::{RARE, Terms};
-use crate::{Doubt, Draw, Estimate, EstimateError, Links, Overlap, Sample, Scale, Value};
-
-/// Past this relative standard error, induced edges are few enough to try common neighbours.
-const ROUGH: f64 = 0.25;
-/// Past this one, a size rests on a handful of overlaps.
-const GUESS: f64 = 0.5;
+use crate::{Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value};
 
 /// Whether every entry of a list is a link that a walk could cross.
 #[derive(Debug, Clone, Copy)]
@@ -103,7 +99,7 @@ impl<'a> Size<'a> {
             Openness::Measured(_) => by(Overlap::InducedEdges),
             Openness::Open => {
                 let induced = by(Overlap::InducedEdges);
-                if roughness(&induced) <= ROUGH {
+                if roughness(&induced) <= THRESHOLDS.rough_size {
                     return induced;
                 }
                 let common = by(Overlap::CommonNeighbors);
@@ -140,7 +136,7 @@ impl<'a> Size<'a> {
             })?;
         size.scale = Some(&nodes / &size.degrees.weight()?);
         size.open_power = i32::from(check);
-        size.doubt = (size.roughness() > GUESS).then_some(Doubt::TooFewDraws);
+        size.doubt = (size.roughness() > THRESHOLDS.guessed_size).then_some(Doubt::TooFewDraws);
         Ok(size)
     }
 
@@ -150,7 +146,7 @@ impl<'a> Size<'a> {
         openness: Openness<'_>,
     ) -> Result<Self, EstimateError> {
         let open = match openness {
-            Openness::Open => Some((1.0, Spread::NONE)),
+            Openness::Open => Some((1.0, Spread::exact(sample.level))),
             Openness::Measured(links) => {
                 let share = &links.terms.sum(|_| 1.0) / &links.listed;
                 let spread = links.terms.layout.spread(&share);
@@ -213,6 +209,13 @@ impl<'a> Size<'a> {
     /// # Errors
     /// If the weights do not add up to a positive number.
     pub fn nodes(&self) -> Result<Estimate, EstimateError> {
+        if let Some(nodes) = self
+            .sample
+            .size_by_trials()
+            .filter(|_| self.scale.is_none())
+        {
+            return Ok(nodes?.at_least(self.known));
+        }
         let (nodes, spread) = self.expand(self.degrees.weight()?, self.open_power)?;
         Ok(spread.proportional(nodes)?.at_least(self.known))
     }
@@ -265,6 +268,20 @@ impl<'a> Size<'a> {
 /// # Errors
 /// If there was no try, there are more hits than tries, or `ids` is not positive.
 pub fn nodes_from_hits(hits: u64, tries: u64, ids: f64) -> Result<Estimate, EstimateError> {
+    binomial_size(Level::default(), hits, tries, ids)
+}
+
+impl Sample {
+    /// The size by the hit rate, if this is a sample [of trials](Self::of_trials).
+    pub(crate) fn size_by_trials(&self) -> Option<Result<Estimate, EstimateError>> {
+        let (ids, trials) = (self.frame?, self.series().first()?);
+        let (hits, tries) = (trials.draws().len() as u64, trials.units().len() as u64);
+        let size = binomial_size(self.level, hits, tries, ids);
+        Some(size.map(|size| size.doubted(self.doubt())))
+    }
+}
+
+fn binomial_size(level: Level, hits: u64, tries: u64, ids: f64) -> Result<Estimate, EstimateError> {
     if hits > tries || !ids.is_normal() || ids < 0.0 {
         return Err(EstimateError::BadArgument(
             "there must be some ids, and no more hits than tries",
@@ -274,11 +291,10 @@ pub fn nodes_from_hits(hits: u64, tries: u64, ids: f64) -> Result<Estimate, Esti
         return Err(EstimateError::NoSamples);
     }
     let (rate, tries) = (hits as f64 / tries as f64, tries as f64);
-    let rate = Spread::new(rate * (1.0 - rate) / tries, tries - 1.0, None).share(rate, tries)?;
+    let binomial = Spread::new(rate * (1.0 - rate) / tries, tries - 1.0);
+    let rate = Spread::exact(level).and(binomial).share(rate, tries)?;
     Ok(Estimate {
-        value: rate.value * ids,
-        low: rate.low.map(|x| x * ids),
-        high: rate.high.map(|x| x * ids),
-        ..rate
+        effective_size: None,
+        ..rate.times(ids)
     })
 }

@@ -2,12 +2,10 @@
 
 use std::ops::RangeBounds;
 
+use crate::checks::THRESHOLDS;
 use crate::links::Link;
 use crate::terms::{Term, Terms};
 use crate::{Doubt, Estimate, EstimateError, Links};
-
-/// The equal batches that the links of hubs must be worth, of 128.
-const LEAST_BATCHES: f64 = 32.0;
 
 impl Link {
     /// The other neighbours of its first end.
@@ -76,7 +74,7 @@ impl Links {
     fn led_by_hubs(&self, mut estimate: Estimate) -> Estimate {
         let paths = self.terms.sum(Link::others);
         let batches = paths.value.powi(2) / paths.influence.iter().map(|x| x * x).sum::<f64>();
-        if batches < LEAST_BATCHES && !self.terms.layout.is_exact() {
+        if batches < THRESHOLDS.hub_batches && !self.terms.layout.is_exact() {
             estimate.doubt.get_or_insert(Doubt::TooFewDraws);
         }
         estimate

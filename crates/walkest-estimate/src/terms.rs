@@ -1,11 +1,13 @@
 //! Weighted items in batches: what every estimator sums over.
 
-use crate::layout::{Layout, Shape};
+use crate::checks::THRESHOLDS;
+use crate::draw::Weighted;
+use crate::layout::Layout;
 use crate::linear::Linear;
-use crate::{Doubt, Draw, Estimate, EstimateError, Sample, Series, Value};
+use crate::{Estimate, EstimateError, Sample, Value};
 
 /// A share with fewer hits than this is rare.
-pub(crate) const RARE: usize = 10;
+pub(crate) const RARE: usize = THRESHOLDS.least_hits;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Term<T> {
@@ -28,48 +30,39 @@ pub(crate) fn checked(value: impl Value) -> Result<Option<f64>, EstimateError> {
     }
 }
 
-impl Sample {
+impl<D: Weighted> Sample<D> {
     /// What `item` makes of each draw, leaving out those that it has nothing for.
     pub(crate) fn terms<T>(
         &self,
-        mut item: impl FnMut(Draw) -> Result<Option<T>, EstimateError>,
+        mut item: impl FnMut(D) -> Result<Option<T>, EstimateError>,
     ) -> Result<Terms<T>, EstimateError> {
         self.draws().next().ok_or(EstimateError::NoSamples)?;
-        let shapes: Vec<_> = self.series().iter().map(Series::shape).collect();
-        let mut terms = Terms::new(self.doubt(), &shapes);
-        for (index, series) in self.series().iter().enumerate() {
-            for (unit, draws) in series.units().enumerate() {
-                let batch = terms.layout.batch(index, unit);
-                for &draw in draws {
-                    if !draw.weight.is_finite() {
-                        return Err(EstimateError::NotFinite);
-                    }
-                    let term = item(draw)?.map(|item| Term {
-                        batch,
-                        weight: draw.weight,
-                        item,
-                    });
-                    terms.terms.extend(term);
-                }
-            }
-        }
-        Ok(terms)
+        let (layout, mut terms) = (Layout::new(self), Vec::new());
+        self.batched(&layout).try_for_each(|(batch, draw)| {
+            let weight = Some(draw.weight()).filter(|weight| weight.is_finite());
+            let weight = weight.ok_or(EstimateError::NotFinite)?;
+            terms.extend(item(draw)?.map(|item| Term {
+                batch,
+                weight,
+                item,
+            }));
+            Ok(())
+        })?;
+        Ok(Terms { layout, terms })
     }
 
     pub(crate) fn numbers<V: Value>(
         &self,
-        value: impl Fn(Draw) -> V,
+        value: impl Fn(D) -> V,
     ) -> Result<Terms<f64>, EstimateError> {
         self.terms(|draw| checked(value(draw)))
     }
 }
 
 impl<T> Terms<T> {
-    pub(crate) fn new(doubt: Option<Doubt>, shapes: &[Shape<'_>]) -> Self {
-        Self {
-            layout: Layout::new(doubt, shapes),
-            terms: Vec::new(),
-        }
+    pub(crate) fn new(layout: Layout) -> Self {
+        let terms = Vec::new();
+        Self { layout, terms }
     }
 
     /// The weighted sum of `value` over `part` of the terms.
@@ -106,10 +99,9 @@ impl<T> Terms<T> {
         draws: f64,
     ) -> Result<Estimate, EstimateError> {
         let mut spread = self.layout.spread(share);
-        if hits < RARE {
-            spread.variance = spread
-                .variance
-                .max(share.value * (1.0 - share.value) / draws);
+        if hits < RARE && spread.variance > 0.0 {
+            let binomial = share.value * (1.0 - share.value) / draws;
+            spread.widening = spread.widening.max((binomial / spread.variance).sqrt());
         }
         spread.share(share.value, draws)
     }
@@ -151,7 +143,9 @@ impl Terms<f64> {
         // Measuring from one of the values keeps a large offset out of the sums.
         let origin = self.terms[0].item;
         let mean = &self.sum(|x| x - origin) / &weight;
+        let squares = self.sum(|x| (x - origin - mean.value).powi(2));
         let spread = self.layout.spread(&mean);
+        let spread = spread.of_unit_variance(squares.value / weight.value);
         if self.terms.iter().all(|term| term.item >= 0.0) {
             spread.proportional(origin + mean.value)
         } else {

@@ -1,7 +1,7 @@
 //! What a worker hands in, and how those of all workers become one estimate.
 
 use serde::{Deserialize, Serialize};
-use walkest::estimate::{Design, Draw, Sample, Scale, Series};
+use walkest::estimate::{Design, Draw, Sample, Scale, Series, WeightedNode};
 use walkest::graph::{Crawl, Map};
 use walkest::{Estimate, EstimateError, Survey};
 
@@ -24,7 +24,7 @@ impl Findings {
     /// What `survey` drew, which must be by a walk.
     pub fn of<A: Api>(survey: &Survey<String, A::Profile>) -> Self {
         let mut values = Map::default();
-        let mut visit = |&draw: &Draw| {
+        let mut visit = |&draw: &WeightedNode<'_, String, A::Profile>| {
             let node = survey.node(draw);
             values
                 .entry(node.id().clone())

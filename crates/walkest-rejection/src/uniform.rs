@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
-use walkest_estimate::{Design, Draw, Sample, Scale, Series};
+use walkest_estimate::Sample;
 use walkest_graph::{Crawl, Graph, Key, Miss, Missing, NodeId, Set, Stream};
 
 use crate::OutOfRange;
@@ -134,12 +134,11 @@ impl UniformIds {
     /// The sample: a unit for each trial, empty for a miss. Each hit weighs `size / trials`, so a
     /// weighted sum estimates a total, and the weights add up to the number of nodes.
     pub fn sample(&self) -> Sample {
-        let weight = self.size() / self.trials.len() as f64;
-        let mut series = Series::new(Design::Independent);
-        for trial in &self.trials {
-            series.push(trial.hit.then_some(Draw::new(trial.node, weight)));
-        }
-        Sample::new(Scale::Absolute, [series])
+        let hits = self
+            .trials
+            .iter()
+            .map(|trial| trial.hit.then_some(trial.node));
+        Sample::of_trials(self.size(), hits)
     }
 
     /// Whether every id has been tried.

@@ -187,13 +187,10 @@ mod census;
 mod checkpoint;
 mod error;
 mod event;
-mod hearsay;
-mod meeting;
 mod method;
 mod monitor;
 mod population;
 mod progress;
-mod stat;
 mod tasks;
 
 #[cfg(feature = "serde")]
@@ -205,9 +202,8 @@ pub use monitor::{Monitor, Verdict};
 pub use population::Population;
 pub use progress::Stop;
 pub use run::Runner;
-pub use stat::Stat;
 pub use survey::Survey;
-pub use walkest_estimate::{Doubt, Estimate, EstimateError};
+pub use walkest_estimate::{Doubt, Estimate, EstimateError, Evidence, Level, Stat};
 pub use walkest_graph::{Answer, Key, List, Neighbor, Node, Request, View};
 
 pub use walkest_diagnostics as diagnostics;

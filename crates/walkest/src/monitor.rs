@@ -110,10 +110,10 @@ impl fmt::Display for Verdict {
 impl<K: Key, P> Survey<K, P> {
     /// Whether the estimate of `stat` can be trusted, and the burn-in that was chosen for it.
     pub fn verdict(&self, stat: &Stat<'_, K, P>) -> Verdict {
-        let found = self.estimate_with_burn_in(stat);
+        let evidence = self.evidence();
         Verdict {
-            burn_in: found.as_ref().map_or(0.0, |found| found.1),
-            estimate: found.map(|found| found.0),
+            estimate: evidence.estimate(stat),
+            burn_in: evidence.burn_in(),
         }
     }
 
@@ -156,9 +156,9 @@ impl<K: Key, P> Survey<K, P> {
         if goals.is_empty() || self.census().is_some() || !monitor.is_due(self) {
             return Ok(false);
         }
-        let mut met = true;
+        let (mut met, evidence) = (true, self.evidence());
         for (stat, goal) in goals {
-            met &= match self.estimate(stat) {
+            met &= match evidence.estimate(stat) {
                 Ok(e) => e.is_reliable() && e.precision().is_some_and(|p| p <= *goal),
                 // No further request can mend these.
                 Err(error @ (EstimateError::BadArgument(_) | EstimateError::NotFinite)) => {

@@ -167,7 +167,8 @@ impl<K: Key, P> Survey<K, P> {
             turn?;
         }
         self.finish_tasks()?;
-        let enough = draws.is_some_and(|draws| self.sample().draws().count() as u64 >= draws);
+        let enough =
+            draws.is_some_and(|draws| self.numbered_sample().draws().count() as u64 >= draws);
         Ok(Ok(if enough { Stop::Draws } else { Stop::Exhausted }))
     }
 

@@ -1,10 +1,10 @@
 //! A survey's settings, and what it holds.
 
 use walkest_estimate::{Path, Sample, Scale};
-use walkest_graph::{Crawl, Key, NodeId, View};
+use walkest_graph::{Crawl, Key, Node, NodeId, View};
 
 use crate::census::Census;
-use crate::method::{Sampling, State};
+use crate::method::State;
 use crate::monitor::Monitor;
 use crate::tasks::Tasks;
 use crate::{Method, SetupError};
@@ -255,22 +255,10 @@ impl<K: Key, P> Survey<K, P> {
         &self.crawl
     }
 
-    /// What the method has drawn so far, with weights. [`node`](Self::node) looks up a draw.
-    pub fn sample(&self) -> Sample {
-        self.sample_by(|method, crawl| method.sample(crawl))
-    }
-
-    /// The sample that sizes and totals are made from.
-    pub(crate) fn sample_for_totals(&self) -> Sample {
-        self.sample_by(|method, crawl| method.sample_for_totals(crawl))
-    }
-
-    pub(crate) fn sample_by(
-        &self,
-        sample: impl FnOnce(&dyn Sampling<K, P>, &Crawl<K, P>) -> Sample,
-    ) -> Sample {
+    /// The method's sample of nodes, by the crawl's numbers.
+    pub(crate) fn numbered_sample(&self) -> Sample {
         match &self.state {
-            Some(state) => sample(state.get(), &self.crawl),
+            Some(state) => state.get().sample(&self.crawl),
             None => Sample::new(Scale::Relative, []),
         }
     }
@@ -284,7 +272,15 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     /// The whole population, if all of it has been fetched. Estimates are then exact.
-    pub fn census(&self) -> Option<&[NodeId]> {
+    pub fn census(&self) -> Option<impl ExactSizeIterator<Item = Node<'_, K, P>>> {
+        Some(
+            self.census_numbers()?
+                .iter()
+                .map(|&node| self.crawl.node(node)),
+        )
+    }
+
+    pub(crate) fn census_numbers(&self) -> Option<&[NodeId]> {
         self.census.as_ref()?.nodes()
     }
 

@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
             "nothing was drawn (stopped: {stop})"
         )));
     }
-    output::sample_csv(out, &dataset.names, &survey, &sample)?;
+    output::sample_csv(out, &dataset.names, &sample)?;
     output::note(format!(
         "{draws} draws for {} requests (stopped: {stop})",
         survey.requests()

@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 use serde::Serialize;
 use walkest::diagnostics::{Moments, geweke, rhat};
-use walkest::estimate::{Design, Draw, Path, Rule};
+use walkest::estimate::{Design, Path, Rule};
 use walkest::{Node, Survey};
 
 use super::Study;
@@ -36,22 +36,32 @@ pub(super) struct Convergence {
 
 /// A chain's values, each with its weight.
 type Chain = Vec<(f64, f64)>;
+type Draw<'a> = (Node<'a, u32>, f64);
 type Points = Vec<(f64, f64)>;
 
 /// The run's walks, or else its other series of draws; and whether the sample has more to it.
-fn draws(survey: &Survey<u32>) -> (Vec<Vec<Draw>>, bool) {
+fn draws(survey: &Survey<u32>) -> (Vec<Vec<Draw<'_>>>, bool) {
     let (sample, paths) = (survey.sample(), survey.paths());
     let walked = |path: &Path<'_>| {
         let weight = |node| match path.rule {
             Rule::MetropolisHastings => 1.0,
             _ => 1.0 / survey.crawl().node(node).degree() as f64,
         };
-        let draws = path.nodes.iter().map(|&node| Draw::new(node, weight(node)));
+        let draws = path
+            .nodes
+            .iter()
+            .map(|&node| (survey.crawl().node(node), weight(node)));
         draws.collect()
     };
     let series = sample.series().iter();
+    let pairs = |draws: &[_]| {
+        draws
+            .iter()
+            .map(|&draw| (survey.node(draw), draw.weight))
+            .collect()
+    };
     match paths.is_empty() {
-        true => (series.map(|one| one.draws().to_vec()).collect(), false),
+        true => (series.map(|one| pairs(one.draws())).collect(), false),
         false => (
             paths.iter().map(walked).collect(),
             series
@@ -161,7 +171,7 @@ impl Convergence {
         });
         let degree: stat::Values = Box::new(|node: Node<'_, u32>| Some(node.degree() as f64));
         let (stat, value) = followed.unwrap_or(("mean:degree", degree));
-        let valued = |draw: Draw| Some((value(survey.node(draw))?, draw.weight));
+        let valued = |(node, weight): Draw<'_>| Some((value(node)?, weight));
         let (chains, partial) = draws(survey);
         let chains: Vec<Chain> = chains
             .into_iter()

@@ -51,12 +51,7 @@ impl Portrait {
         let watch = Watch::Events(&mut |event| recording.push(event));
         let (survey, _) = runs::make(study.lab, method, 0, study.questions, study.goals, watch)?;
         let mut sample = Vec::new();
-        output::sample_csv(
-            &mut sample,
-            &dataset.names,
-            &survey,
-            &runs::evidence(&survey),
-        )?;
+        output::sample_csv(&mut sample, &dataset.names, &runs::evidence(&survey))?;
         Ok(Self {
             method,
             biased: is_bias(survey.sample().doubt()),

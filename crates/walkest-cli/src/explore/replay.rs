@@ -163,7 +163,7 @@ impl Recording {
 
         let (mut weights, mut total) = (Map::<NodeId, f64>::default(), 0.0);
         for draw in evidence(survey).draws() {
-            *weights.entry(draw.node).or_default() += draw.weight;
+            *weights.entry(draw.node.crawl_number()).or_default() += draw.weight;
             total += draw.weight;
         }
         let columns = &dataset.columns[..dataset.columns.len().min(MOST_COLUMNS)];

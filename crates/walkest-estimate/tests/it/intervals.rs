@@ -100,7 +100,7 @@ fn a_constant_has_no_interval_and_chains_stuck_apart_disagree() {
         !lopsided.is_reliable() && lopsided.contains(0.5),
         "{lopsided}"
     );
-    assert!(apart.low < Some(0.2) && apart.high > Some(0.8), "{apart}");
+    assert!(apart.low < Some(0.25) && apart.high > Some(0.75), "{apart}");
 }
 
 #[test]

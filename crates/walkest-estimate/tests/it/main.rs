@@ -3,7 +3,7 @@
 mod distances;
 mod geweke;
 mod intervals;
-mod pinned;
+mod pooling;
 mod sizes;
 mod structure;
 mod support;

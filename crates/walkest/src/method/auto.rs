@@ -1,7 +1,7 @@
 //! The default method: a walk until it sees that excursions would do better, and then both.
 
 use walkest_estimate::auto::{Allowance, Excursions, Progress};
-use walkest_estimate::{Path, Rule, Sample, Scale};
+use walkest_estimate::{Drawn, Path, Rule, Sample, Scale};
 use walkest_graph::{Crawl, Miss, Missing, Stream};
 use walkest_walk::walkers::NonBacktracking;
 
@@ -187,14 +187,14 @@ impl<K, P> Sampling<K, P> for Auto {
         self.excursions.sample(crawl, &walks, walked as u64)
     }
 
-    fn sample_for_totals(&self, crawl: &Crawl<K, P>) -> Sample {
-        let is_walk = self.sample(crawl).scale() == Scale::Relative;
+    fn drawn(&self, crawl: &Crawl<K, P>) -> Drawn {
+        let mut drawn = self.walks.drawn(crawl);
+        let walk = std::mem::replace(&mut drawn.nodes, self.sample(crawl));
+        let is_walk = drawn.nodes.scale() == Scale::Relative;
         let totals = self.excursions.totals().filter(|_| !is_walk);
-        totals.unwrap_or_else(|| self.walks.sample(crawl))
-    }
-
-    fn sample_of_fetched(&self, crawl: &Crawl<K, P>) -> Sample {
-        self.walks.sample(crawl)
+        drawn.totals = totals.or_else(|| Some(walk.clone()));
+        drawn.fetched = Some(walk);
+        drawn
     }
 
     fn paths(&self) -> Vec<Path<'_>> {

@@ -8,7 +8,7 @@ mod walks;
 
 use std::ops::RangeInclusive;
 
-use walkest_estimate::{Path, Rule, Sample};
+use walkest_estimate::{Drawn, Path, Rule, Sample};
 use walkest_graph::{Crawl, Key, Missing, NodeId};
 use walkest_rejection::walk_estimate::Settings;
 use walkest_walk::walkers::{MetropolisHastings, NonBacktracking, Simple};
@@ -88,14 +88,13 @@ pub(crate) trait Sampling<K, P> {
     /// What it has drawn so far.
     fn sample(&self, crawl: &Crawl<K, P>) -> Sample;
 
-    /// The sample that sizes and totals are made from, where another suits them better.
-    fn sample_for_totals(&self, crawl: &Crawl<K, P>) -> Sample {
-        self.sample(crawl)
-    }
-
-    /// A sample that takes no node as its neighbours state it.
-    fn sample_of_fetched(&self, crawl: &Crawl<K, P>) -> Sample {
-        self.sample(crawl)
+    /// All that it hands over.
+    fn drawn(&self, crawl: &Crawl<K, P>) -> Drawn {
+        let (mut drawn, paths) = (Drawn::new(self.sample(crawl)), self.paths());
+        drawn.entries = Sample::of_paths(&paths, crawl)
+            .ok()
+            .filter(|_| !paths.is_empty());
+        drawn
     }
 
     /// The walks that it has made, after their burn-in.

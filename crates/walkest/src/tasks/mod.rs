@@ -7,10 +7,10 @@
 mod pool;
 mod work;
 
-use walkest_estimate::{EgoNet, Estimate, EstimateError, mean_distance};
+use walkest_estimate::{EgoNet, Needs};
 use walkest_graph::{Key, Missing};
 
-use crate::{Method, Stat, Survey, stat};
+use crate::{Method, Stat, Survey};
 use work::{Kind, Task};
 
 /// The requests of the method's first turn, and the least that a task is given.
@@ -70,9 +70,9 @@ impl Tasks {
         nets.into_iter().map(|&(_, net)| net).collect()
     }
 
-    pub(crate) fn distance(&self) -> Result<Estimate, EstimateError> {
-        let task = self.tasks.iter().find(|task| !task.distances.is_empty());
-        mean_distance(&task.ok_or(EstimateError::NoDistances)?.distances)
+    pub(crate) fn distances(&self) -> Vec<([usize; 2], u32)> {
+        let distances = self.tasks.iter().flat_map(|task| &task.distances);
+        distances.copied().collect()
     }
 
     #[cfg(feature = "serde")]
@@ -114,10 +114,9 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     pub(crate) fn add_task_for(&mut self, stat: &Stat<'_, K, P>) {
-        use stat::Kind::{Assortativity, Clustering, Distance, Transitivity};
-        match stat.0 {
-            Distance => self.tasks.add(Kind::Distances),
-            Clustering(_) | Transitivity | Assortativity => self.tasks.reads_steps = true,
+        match stat.needs() {
+            Needs::Distances => self.tasks.add(Kind::Distances),
+            Needs::Entries => self.tasks.reads_steps = true,
             _ => {}
         }
     }
@@ -195,7 +194,7 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     fn begin_turn(&mut self, quota: u64) {
-        let sample = self.sample();
+        let sample = self.numbered_sample();
         self.tasks
             .tasks
             .iter_mut()

@@ -98,7 +98,7 @@ fn a_graph_smaller_than_the_budget_is_exhausted_and_exact() {
             Ok(Stop::Exhausted)
         );
         assert_eq!(
-            (survey.requests(), survey.census().map(<[_]>::len)),
+            (survey.requests(), survey.census().map(|all| all.len())),
             (4, Some(4))
         );
         let degree = survey.mean(|node| node.degree()).unwrap();
@@ -124,7 +124,7 @@ fn a_budget_as_large_as_the_graph_finds_its_last_nodes() {
     for method in every_method() {
         let mut survey = Survey::new(0).method(method).budget(160);
         assert_eq!(survey.run_on(&graph), Ok(Stop::Exhausted));
-        assert_eq!(survey.census().map(<[_]>::len), Some(160));
+        assert_eq!(survey.census().map(|all| all.len()), Some(160));
     }
 }
 
@@ -255,7 +255,7 @@ fn any_hashable_id_works() {
         survey
             .run(|_| Ok::<_, Infallible>(Answer::list(ids.clone())))
             .unwrap();
-        survey.census().map(<[_]>::len)
+        survey.census().map(|all| all.len())
     }
     assert_eq!(census(["did:x", "did:y", ""].map(String::from)), Some(3));
     assert_eq!(census([u64::MAX, 0, 1]), Some(3));

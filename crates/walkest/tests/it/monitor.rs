@@ -33,8 +33,19 @@ fn noise(id: u32, metric: u64) -> f64 {
 
 #[test]
 fn a_head_unlike_the_rest_is_burnt_or_reported() {
-    let shifted = Stat::mean(|node| noise(*node.id(), 0) + f64::from(time(node) < 200));
-    let verdict = counting(1000).verdict(&shifted);
+    // The same tree, but bushier for its first 200 levels.
+    let (mut survey, mut parent) = (
+        Survey::new(0).method(Method::NonBacktracking).budget(1000),
+        None,
+    );
+    let fetch = |request: Request<u32>| {
+        let (id, depth) = (request.id, request.id / 100);
+        let count = if depth < 200 { 60 } else { 20 } + (10.0 * noise(id, 0)) as u32;
+        let children = (0..count).map(|child| 100 * (depth + 1) + child);
+        Ok::<_, Infallible>(Answer::list(children.chain(parent.replace(id))))
+    };
+    survey.run(fetch).unwrap();
+    let verdict = survey.verdict(&Stat::mean(|node| node.degree()));
     assert!(
         verdict.is_reliable() && verdict.burn_in == 0.25,
         "{verdict}"
@@ -44,7 +55,9 @@ fn a_head_unlike_the_rest_is_burnt_or_reported() {
             .to_string()
             .ends_with("after a burn-in of 25% of the walk")
     );
-    assert!(verdict.estimate.unwrap().contains(0.5));
+    // The exported weights give the same figure.
+    let exported = crate::support::sample_mean(&survey, |node| node.degree() as f64);
+    assert!((exported / verdict.estimate.unwrap().value - 1.0).abs() < 1e-12);
 
     let two_phases = Stat::mean(|node| time(node) % 2 * 2 + u32::from(time(node) >= 100));
     let mut unburnt = counting(1000).burn_in(0);

@@ -112,11 +112,7 @@ fn each_view_of_a_directed_graph_is_the_graph_that_it_names() {
             survey.run(|request| api.fetch(request)),
             Ok(Stop::Exhausted)
         );
-        let nodes = survey
-            .census()
-            .unwrap()
-            .iter()
-            .map(|&node| survey.crawl().node(node));
+        let nodes = survey.census().unwrap();
         let mut reached = Vec::new();
         for node in nodes {
             let id = NodeId(*node.id());

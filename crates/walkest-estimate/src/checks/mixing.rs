@@ -1,8 +1,9 @@
-//! Noticing a walk that moves through the graph too slowly for its length.
+//! Slow mixing: a walk that moves through the graph too slowly for its length.
 
 use walkest_graph::{Map, NodeId};
 
-use crate::{Design, Series};
+use crate::draw::Weighted;
+use crate::{Design, Doubt, Series};
 
 /// Each chain is cut into this many stretches: a bit of a word each.
 const STRETCHES: usize = u16::BITS as usize;
@@ -16,7 +17,7 @@ const EXCESS: f64 = 0.025;
 ///
 /// It looks at no statistic, so it sees a road network or a chain of communities even where the
 /// values along the walk look settled.
-pub(crate) fn lingers(series: &[Series]) -> bool {
+pub(crate) fn doubt<D: Weighted>(series: &[Series<D>]) -> Option<Doubt> {
     let mut shared = [0.0; STRETCHES];
     for chain in series
         .iter()
@@ -28,8 +29,8 @@ pub(crate) fn lingers(series: &[Series]) -> bool {
         }
         let mut stretches: Map<NodeId, u16> = Map::default();
         for (unit, draws) in chain.units().enumerate() {
-            for draw in draws.iter().filter(|draw| !draw.stated) {
-                *stretches.entry(draw.node).or_default() |= 1 << (unit * STRETCHES / units);
+            for node in draws.iter().filter_map(D::visited) {
+                *stretches.entry(node).or_default() |= 1 << (unit * STRETCHES / units);
             }
         }
         for &within in stretches.values() {
@@ -46,5 +47,5 @@ pub(crate) fn lingers(series: &[Series]) -> bool {
     };
     let (own, near, far) = (mean(0..1), mean(2..4), mean(6..STRETCHES));
     // The last two terms keep chance out of it, among many repeats and among few.
-    near - far > (EXCESS * own).max(0.3 * far).max(0.5)
+    (near - far > (EXCESS * own).max(0.3 * far).max(0.5)).then_some(Doubt::Lingering)
 }

@@ -1,0 +1,158 @@
+//! Connectivity: whether the graph is in separate parts, has no short cuts, or has closed entries.
+
+use std::collections::VecDeque;
+
+use walkest_graph::{Crawl, Graph, Map, Node, NodeId, Set, Status};
+
+use super::THRESHOLDS;
+use crate::draw::Weighted;
+use crate::{Design, Doubt, Drawn, Scale, Series};
+
+/// The doubt that the fetched lists cast on every estimate. `is_exact` says that they are all there are.
+pub(crate) fn doubt<K, P>(
+    crawl: &Crawl<K, P>,
+    drawn: &Drawn,
+    starts: &[NodeId],
+    is_exact: bool,
+) -> Option<Doubt> {
+    if drawn.connected && never_met(crawl, drawn, starts) {
+        Some(Doubt::NeverMet)
+    } else if is_exact || drawn.nodes.scale() == Scale::Uncorrected {
+        None
+    } else if crawl.fetched().len() < THRESHOLDS.least_lists {
+        drawn.nodes.doubt().or(Some(Doubt::TooFewDraws))
+    } else {
+        (drawn.connected && expands_slowly(crawl)).then_some(Doubt::Lingering)
+    }
+}
+
+/// Whether the crawl has met no node that hides its list, and no entry that is not a link.
+pub(crate) fn is_open<K, P>(crawl: &Crawl<K, P>) -> bool {
+    crawl.fetched().all(|node| {
+        let (from, list) = (node.crawl_number(), list(crawl, node));
+        !matches!(node.status(), Status::Private | Status::Hub)
+            && list.iter().all(|&to| crawl.linked(from, to) != Ok(false))
+    })
+}
+
+fn list<'a, K, P>(crawl: &'a Crawl<K, P>, node: Node<'_, K, P>) -> &'a [NodeId] {
+    crawl.neighbors(node.crawl_number()).unwrap_or_default()
+}
+
+/// Whether the fetched nodes have a thin frontier that is not shrinking, as a patch of a map has.
+fn expands_slowly<K, P>(crawl: &Crawl<K, P>) -> bool {
+    let lists = || crawl.fetched().map(|node| list(crawl, node));
+    let (frontier, earlier) = (crawl.seen() - lists().len(), lists().len() * 3 / 4);
+    let listed = lists().filter(|list| !list.is_empty()).count();
+    // Nodes are numbered as they are met, so the highest tells how many had been.
+    let frontier_before = || {
+        let highest = lists().take(earlier).flatten().max();
+        highest.map_or(0, |highest| (highest.index() + 1).saturating_sub(earlier))
+    };
+    listed >= THRESHOLDS.least_lists
+        && (frontier as f64) < THRESHOLDS.thin_frontier * listed as f64
+        && frontier >= frontier_before()
+}
+
+/// Whether no fetched links join the starts, although enough was fetched that some should.
+fn never_met<K, P>(crawl: &Crawl<K, P>, drawn: &Drawn, starts: &[NodeId]) -> bool {
+    let (parts, frontiers_join) = parts(crawl, starts);
+    let samples = || [&drawn.nodes].into_iter().chain(&drawn.fetched);
+    let series = || samples().flat_map(|sample| sample.series());
+    let revisits = |chain: &Series| {
+        let visits = chain.draws().iter().filter_map(Weighted::visited);
+        chain.design() == Design::Chain && returns(&Vec::from_iter(visits))
+    };
+    // Rounds end only where most paths soon lead back to what was fetched.
+    let has_rounds = || series().any(|series| series.design() == Design::Rounds);
+    parts.len() > 1
+        && (parts.contains(&Part::Whole)
+            || series().any(revisits)
+            || !frontiers_join && has_rounds())
+}
+
+/// The parts into which fetched links join `starts`. It searches from all of them at once, and
+/// stops if they prove to be one. Also whether the unfetched nodes that they list would join them.
+fn parts<K, P>(crawl: &Crawl<K, P>, starts: &[NodeId]) -> (Vec<Part>, bool) {
+    let mut frontier = Vec::new();
+    let mut found_by: Map<NodeId, usize> = starts.iter().copied().zip(0..).collect();
+    let (mut parents, mut count) = (Vec::from_iter(0..starts.len()), found_by.len());
+    let (mut queue, mut open) = (
+        VecDeque::from_iter(found_by.keys().copied()),
+        Set::default(),
+    );
+    while let Some(node) = queue.pop_front().filter(|_| count > 1) {
+        let search = found_by[&node];
+        let list = crawl.neighbors(node);
+        if !list
+            .as_ref()
+            .is_ok_and(|list| list.iter().all(|&next| crawl.has(next)))
+        {
+            open.insert(search);
+        }
+        for &next in list.unwrap_or_default() {
+            if !crawl.has(next) {
+                frontier.push((next, search));
+            } else if crawl.linked(node, next) == Ok(true) {
+                let other = *found_by.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    search
+                });
+                count -= usize::from(join(&mut parents, search, other));
+            }
+        }
+    }
+    let mut parts = Map::default();
+    for search in starts.iter().map(|start| found_by[start]) {
+        let part = parts
+            .entry(root(&mut parents, search))
+            .or_insert(Part::Whole);
+        if open.contains(&search) {
+            *part = Part::Open;
+        }
+    }
+    let mut listers = Map::default();
+    for (node, search) in frontier {
+        if count == 1 {
+            break;
+        }
+        count -= usize::from(join(
+            &mut parents,
+            search,
+            *listers.entry(node).or_insert(search),
+        ));
+    }
+    (parts.into_values().collect(), count == 1)
+}
+
+/// Whether all that a part of the graph lists has been fetched.
+#[derive(PartialEq)]
+enum Part {
+    Whole,
+    Open,
+}
+
+/// Records that two searches have met, and says whether that is news.
+fn join(parents: &mut [usize], one: usize, other: usize) -> bool {
+    let [ours, theirs] = [one, other].map(|search| root(parents, search));
+    parents[theirs] = ours;
+    ours != theirs
+}
+
+/// The search that stands for all those that have met `search`.
+fn root(parents: &mut [usize], mut search: usize) -> usize {
+    while parents[search] != search {
+        parents[search] = parents[parents[search]];
+        search = parents[search];
+    }
+    search
+}
+
+/// Whether the last third of a walk revisits the nodes of its first.
+fn returns(path: &[NodeId]) -> bool {
+    let third = path.len() / 3;
+    let [first, last] =
+        [&path[..third], &path[path.len() - third..]].map(|part| part.iter().collect::<Set<_>>());
+    third >= THRESHOLDS.returns
+        && first.intersection(&last).count() >= THRESHOLDS.returns.min(first.len())
+}

@@ -1,0 +1,64 @@
+//! All that a method hands over.
+
+use crate::{ListEntry, Sample, Scale};
+
+/// All that a sampling method hands over for estimation, as plain data.
+///
+/// Start from [`new`](Self::new), and set the fields that the method has more for. Its nodes are
+/// numbered by the crawl that it drew from.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// The sample of nodes.
+    pub nodes: Sample,
+    /// The sample for sizes and totals, where another suits them better.
+    pub totals: Option<Sample>,
+    /// A sample with no [stated](crate::Draw::stated) draw, if `nodes` has any. It serves the
+    /// figures that lists do not show, or get wrong.
+    pub fetched: Option<Sample>,
+    /// The sample of list entries, for figures about links.
+    pub entries: Option<Sample<ListEntry>>,
+    /// The distances measured, as [`mean_distance`](crate::mean_distance) takes them.
+    pub distances: Vec<([usize; 2], u32)>,
+    /// Whether the population is only the part of the graph that is connected to the starts.
+    pub connected: bool,
+    /// Whether the user chose the burn-in or the number of draws, so that no more may be dropped.
+    pub fixed_burn_in: bool,
+}
+
+impl Drawn {
+    /// This sample of the nodes that are connected to the starts, and nothing else.
+    pub fn new(nodes: Sample) -> Self {
+        Self {
+            nodes,
+            totals: None,
+            fetched: None,
+            entries: None,
+            distances: Vec::new(),
+            connected: true,
+            fixed_burn_in: false,
+        }
+    }
+
+    /// Changes each of its samples: those of nodes with `nodes`, and that of entries with `entries`.
+    pub(crate) fn map(
+        self,
+        nodes: impl Fn(Sample) -> Sample,
+        entries: impl Fn(Sample<ListEntry>) -> Sample<ListEntry>,
+    ) -> Self {
+        Self {
+            nodes: nodes(self.nodes),
+            totals: self.totals.map(&nodes),
+            fetched: self.fetched.map(&nodes),
+            entries: self.entries.map(entries),
+            ..self
+        }
+    }
+}
+
+impl Default for Drawn {
+    /// Nothing drawn yet.
+    fn default() -> Self {
+        Self::new(Sample::new(Scale::Relative, []))
+    }
+}

@@ -1,0 +1,167 @@
+//! A crawl and what was drawn from it, checked and ready to estimate from.
+
+mod figures;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use walkest_graph::{Crawl, Node, NodeId};
+
+use crate::checks::auxiliary::Audit;
+use crate::checks::{THRESHOLDS, connectivity};
+use crate::{Doubt, Draw, Drawn, EstimateError, Level, Sample, Value, WeightedNode};
+
+/// A crawl and what a method drew from it: the source of every estimate of a survey.
+///
+/// It chooses the burn-in and checks the crawl once, for all statistics. Every estimate that it
+/// makes carries the resulting doubts, and is exact once the whole population has been fetched.
+/// None makes a request.
+pub struct Evidence<'a, K, P = ()> {
+    pub(crate) crawl: &'a Crawl<K, P>,
+    /// After the burn-in, and with the crawl's doubt on each sample.
+    pub(crate) drawn: Drawn,
+    census: Option<Sample>,
+    burn_in: f64,
+}
+
+/// What a sample is wanted for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Ratios of sums: means, shares, quantiles.
+    Means,
+    /// Sizes and totals.
+    Totals,
+}
+
+impl<'a, K, P> Evidence<'a, K, P> {
+    /// The evidence of a method that set out from `starts`. `census` is the whole population, if
+    /// all of it has been fetched. All nodes must be those of `crawl`.
+    pub fn new(
+        crawl: &'a Crawl<K, P>,
+        drawn: Drawn,
+        starts: &[NodeId],
+        census: Option<&[NodeId]>,
+    ) -> Self {
+        let census = census.map(|nodes| Sample::census(nodes.iter().copied()));
+        let is_exact = census.is_some() || drawn.nodes.is_exact();
+        let doubt = connectivity::doubt(crawl, &drawn, starts, is_exact);
+        let mut evidence = Self {
+            crawl,
+            drawn,
+            census: census.map(|census| census.doubted(doubt)),
+            burn_in: 0.0,
+        };
+        let burn_in = evidence.least_burn_in();
+        evidence.burn_in = burn_in;
+        evidence.drawn = evidence.drawn.map(
+            |sample| sample.burn_in(burn_in).doubted(doubt),
+            |sample| sample.burn_in(burn_in).doubted(doubt),
+        );
+        evidence
+    }
+
+    /// The least burn-in after which the mean degree does not drift. It serves all statistics, so
+    /// that one set of weights gives them all.
+    fn least_burn_in(&self) -> f64 {
+        let drifts = |sample: &Sample| {
+            let degree = sample.mean(|draw| self.node(draw).degree());
+            degree.is_ok_and(|degree| degree.doubt == Some(Doubt::Drifting))
+        };
+        let sample = &self.drawn.nodes;
+        if self.drawn.fixed_burn_in || self.census.is_some() || !drifts(sample) {
+            return 0.0;
+        }
+        let mut shares = THRESHOLDS.burn_ins.into_iter();
+        shares
+            .find(|&share| !drifts(&sample.clone().burn_in(share)))
+            .unwrap_or(0.0)
+    }
+
+    /// The same evidence, whose intervals have this confidence level.
+    #[must_use]
+    pub fn at_level(self, level: Level) -> Self {
+        let nodes = |sample: Sample| sample.at_level(level);
+        Self {
+            drawn: self.drawn.map(nodes, |sample| sample.at_level(level)),
+            census: self.census.map(nodes),
+            ..self
+        }
+    }
+
+    /// The share of each chain that was dropped for being unlike the rest, beyond the method's own.
+    pub fn burn_in(&self) -> f64 {
+        self.burn_in
+    }
+
+    /// The method's draws after the burn-in, with their weights and doubt. They are for export:
+    /// estimates come from the evidence itself.
+    pub fn sample(&self) -> Sample<WeightedNode<'a, K, P>> {
+        self.nodes_of(&self.drawn.nodes)
+    }
+
+    /// The whole population, each node with the weight 1, if all of it has been fetched.
+    pub fn census(&self) -> Option<Sample<WeightedNode<'a, K, P>>> {
+        self.census.as_ref().map(|census| self.nodes_of(census))
+    }
+
+    pub(crate) fn nodes_of(&self, sample: &Sample) -> Sample<WeightedNode<'a, K, P>> {
+        sample.map(|&draw| WeightedNode {
+            node: self.node(draw),
+            weight: draw.weight,
+            stated: draw.stated,
+        })
+    }
+
+    pub(crate) fn node(&self, draw: Draw) -> Node<'a, K, P> {
+        let node = self.crawl.node(draw.node);
+        if draw.stated { node.as_stated() } else { node }
+    }
+
+    /// The sample for figures that read nothing but a node's place in the graph.
+    pub(crate) fn usual(&self, purpose: Purpose) -> &Sample {
+        let totals = self.drawn.totals.as_ref();
+        let special = totals.filter(|_| purpose == Purpose::Totals);
+        (self.census.as_ref().or(special)).unwrap_or(&self.drawn.nodes)
+    }
+
+    /// Audits a function whose values are to be summed. Join those of several with [`Audit::and`].
+    pub(crate) fn audit<V: Value>(&self, value: impl Fn(Node<'_, K, P>) -> V) -> Audit {
+        if self.has_stated_draws() {
+            Audit::of_number(self.crawl, value)
+        } else {
+            Audit::default()
+        }
+    }
+
+    /// Audits a function that sorts nodes into categories.
+    pub(crate) fn audit_category<T: PartialEq>(
+        &self,
+        category: impl Fn(Node<'_, K, P>) -> Option<T>,
+    ) -> Audit {
+        if self.has_stated_draws() {
+            Audit::of_category(self.crawl, category)
+        } else {
+            Audit::default()
+        }
+    }
+
+    fn has_stated_draws(&self) -> bool {
+        self.usual(Purpose::Means).draws().any(|draw| draw.stated)
+    }
+
+    /// The sample to sum the audited functions over, with every doubt that they inherit.
+    pub(crate) fn sample_for(
+        &self,
+        purpose: Purpose,
+        audit: Audit,
+    ) -> Result<Cow<'_, Sample>, EstimateError> {
+        let fetched = self.drawn.fetched.as_ref().filter(|_| audit.needs_fetched);
+        Ok(Cow::Borrowed(fetched.unwrap_or(self.usual(purpose))))
+    }
+}
+
+impl<K, P> fmt::Debug for Evidence<'_, K, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Evidence").finish_non_exhaustive()
+    }
+}
