@@ -1,4 +1,5 @@
-//! Graphs made to order: fixed shapes, seeded random models, and a [`social`] network with columns.
+//! Graphs made to order: fixed shapes, seeded random models, and two networks with columns, the
+//! undirected [`social`] and the directed [`follows()`].
 //!
 //! Time and memory are linear in the size of the result. A request for more than [`MAX_NODES`] or
 //! [`MAX_EDGES`] is refused before anything is allocated.
@@ -12,10 +13,12 @@
 //! # Ok::<(), generate::GenerateError>(())
 //! ```
 
+mod follows;
 mod models;
 mod shapes;
 mod social;
 
+pub use follows::{Account, Follows, follows};
 pub use models::{barabasi_albert, erdos_renyi, watts_strogatz};
 pub use shapes::{balanced_tree, barbell, complete, cycle, hypercube, star};
 pub use social::{Person, Social, social};

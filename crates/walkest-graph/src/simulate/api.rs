@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Clock;
+use super::{Clock, Preset};
 use crate::{
-    Answer, Choose, Counts, Csr, Digraph, Graph, List, NodeId, Offers, Prices, Request, Stream,
+    Answer, Choose, Counts, Csr, Digraph, Graph, List, Map, NodeId, Offers, Prices, Request, Stream,
     Summary,
 };
 
@@ -65,6 +66,9 @@ pub enum Failure {
 
 type ByNode<'a, T> = Box<dyn Fn(u32) -> T + Send + Sync + 'a>;
 
+/// The lists that have been asked for, in the order that is served.
+type Sorted = Mutex<Map<(u32, List), Arc<[NodeId]>>>;
+
 /// Serves a graph as a real API would. Ids are the graph's node numbers; a larger id is gone.
 ///
 /// ```
@@ -84,13 +88,13 @@ pub struct SimulatedApi<'a, G> {
     graph: &'a G,
     page_size: usize,
     private: Option<ByNode<'a, bool>>,
+    gone: Option<ByNode<'a, bool>>,
     /// What is stated for a node's list of this length.
     stated: Box<dyn Fn(u32, usize) -> Option<i64> + Send + Sync + 'a>,
     states_counts: bool,
     shows_profiles: bool,
     offers: Offers,
-    /// Each node's two lists, if they are not in the graph's order.
-    sorted: Vec<[Box<[NodeId]>; 2]>,
+    order: Option<(ByNode<'a, f64>, Sorted)>,
     failures: (f64, u64),
     latency: Option<(Clock, ByNode<'a, Duration>)>,
     calls: AtomicU64,
@@ -103,14 +107,31 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
             graph,
             page_size: usize::MAX,
             private: None,
+            gone: None,
             stated: Box::new(|_, length| Some(length as i64)),
             states_counts: false,
             shows_profiles: false,
             offers: Offers::default(),
-            sorted: Vec::new(),
+            order: None,
             failures: (0.0, 0),
             latency: None,
             calls: AtomicU64::new(0),
+        }
+    }
+
+    /// Offers what a real service does. Later calls add to that, or change it.
+    #[must_use]
+    pub fn preset(mut self, preset: Preset) -> Self {
+        self.page_size = preset.page_size.map_or(usize::MAX, |n| n.max(1) as usize);
+        self.shows_profiles = preset.profiles;
+        self.offers.lookup = preset.lookup;
+        if preset.seeking {
+            self = self.seeking(u32::MAX);
+        }
+        let nodes = self.graph.node_count() as u32;
+        match preset.ids_per_node {
+            Some(ids) => self.id_space(ids.saturating_mul(nodes)),
+            None => self,
         }
     }
 
@@ -125,6 +146,13 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
     #[must_use]
     pub fn private(mut self, is_private: impl Fn(u32) -> bool + Send + Sync + 'a) -> Self {
         self.private = Some(Box::new(is_private));
+        self
+    }
+
+    /// Says that these nodes do not exist. Their neighbours still list them.
+    #[must_use]
+    pub fn gone(mut self, is_gone: impl Fn(u32) -> bool + Send + Sync + 'a) -> Self {
+        self.gone = Some(Box::new(is_gone));
         self
     }
 
@@ -187,17 +215,10 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
         self
     }
 
-    /// Sorts every list by `key`, lowest first. This keeps a copy of the graph.
+    /// Sorts every list by `key`, lowest first. It keeps a copy of each list that it has served.
     #[must_use]
-    pub fn list_order(mut self, key: impl Fn(u32) -> f64) -> Self {
-        let keys: Vec<_> = (0..self.graph.node_count() as u32).map(key).collect();
-        let sorted = |list: &[NodeId]| {
-            let mut list = Box::<[_]>::from(list);
-            list.sort_by(|a, b| keys[a.index()].total_cmp(&keys[b.index()]));
-            list
-        };
-        let lists = |id| [List::Following, List::Followers].map(|list| sorted(self.list(id, list)));
-        self.sorted = (0..keys.len() as u32).map(lists).collect();
+    pub fn list_order(mut self, key: impl Fn(u32) -> f64 + Send + Sync + 'a) -> Self {
+        self.order = Some((Box::new(key), Sorted::default()));
         self
     }
 
@@ -244,7 +265,9 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
         if share > 0.0 && Stream::new(seed, call).chance(share, 1.0) {
             return Err(Failure::RateLimited);
         }
-        let exists = |&id: &u32| (id as usize) < self.graph.node_count();
+        let exists = |&id: &u32| {
+            (id as usize) < self.graph.node_count() && !self.gone.iter().any(|gone| gone(id))
+        };
         if !request.lookup.is_empty() {
             if request.lookup.len() > self.offers.lookup.unwrap_or(0) as usize {
                 return Err(Failure::NotOffered);
@@ -265,12 +288,22 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
     }
 
     fn list(&self, id: u32, list: List) -> &[NodeId] {
-        let Ok(list) = match (self.sorted.get(id as usize), list) {
-            (Some(lists), _) => Ok(&*lists[list as usize]),
-            (None, List::Following) => self.graph.neighbors(NodeId(id)),
-            (None, List::Followers) => Ok(self.graph.followers(NodeId(id))),
+        let Ok(list) = match list {
+            List::Following => self.graph.neighbors(NodeId(id)),
+            List::Followers => Ok(self.graph.followers(NodeId(id))),
         };
         list
+    }
+
+    fn sorted(&self, id: u32, list: List) -> Option<Arc<[NodeId]>> {
+        let (key, sorted) = self.order.as_ref()?;
+        let sort = || {
+            let mut keyed = Vec::from_iter(self.list(id, list).iter().map(|&v| (key(v.0), v)));
+            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            keyed.into_iter().map(|(_, node)| node).collect()
+        };
+        let mut sorted = sorted.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(sorted.entry((id, list)).or_insert_with(sort).clone())
     }
 
     fn summary(&self, id: u32) -> Summary<u32> {
@@ -292,7 +325,8 @@ impl<'a, G: Network> SimulatedApi<'a, G> {
     }
 
     fn page(&self, request: Request<u32>) -> Result<Answer<u32>, Failure> {
-        let list = self.list(request.id, request.list);
+        let sorted = self.sorted(request.id, request.list);
+        let list = (sorted.as_deref()).unwrap_or_else(|| self.list(request.id, request.list));
         let depth = self.offers.seek.map_or(0, |seek| seek.depth);
         let from = match (request.page, request.cursor) {
             (Some(page), _) if page >= depth => return Err(Failure::NotOffered),

@@ -2,6 +2,8 @@
 
 mod api;
 mod clock;
+mod preset;
 
 pub use api::{Failure, Network, SimulatedApi};
 pub use clock::Clock;
+pub use preset::{Preset, RateLimit};

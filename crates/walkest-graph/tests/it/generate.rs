@@ -183,3 +183,41 @@ fn a_social_network_misleads_a_walk_that_is_not_reweighted() {
     let mean_degree = mean(graph.nodes().map(|v| degree(&graph, v) as f64));
     assert_eq!(mean_degree.round(), 10.0);
 }
+
+#[test]
+fn a_network_of_follows_of_any_size_is_connected() {
+    for nodes in 2..200 {
+        let network = generate::follows(nodes, nodes as u64).unwrap();
+        assert_eq!(network.graph.union().unwrap().components().len(), 1);
+        assert_eq!(network.accounts.len(), nodes);
+    }
+    assert!(generate::follows(1, 0).is_err());
+    let too_many = generate::follows(generate::MAX_NODES, 0);
+    assert_eq!(too_many, Err(GenerateError::TooLarge));
+}
+
+#[test]
+fn a_network_of_follows_has_celebrities_communities_and_bots() {
+    let generate::Follows { graph, accounts } = generate::follows(20_000, 1).unwrap();
+    let nodes = || (0..20_000).map(NodeId);
+    let is_celebrity = |&v: &NodeId| graph.followers(v).len() > 2000;
+    assert!(nodes().filter(is_celebrity).count() >= 3);
+    let hangs =
+        |&v: &NodeId| graph.followers(v).is_empty() && graph.following(v).iter().all(is_celebrity);
+    assert!(nodes().filter(hangs).count() > 20);
+
+    let of_bots = |bot: bool, list: &dyn Fn(NodeId) -> usize| {
+        let kind = nodes().filter(|v| accounts[v.index()].bot == bot);
+        mean(kind.map(|v| list(v) as f64))
+    };
+    let following = |v| graph.following(v).len();
+    let followers = |v| graph.followers(v).len();
+    assert!(of_bots(true, &following) > 1.2 * of_bots(false, &following));
+    assert!(of_bots(true, &followers) < 0.7 * of_bots(false, &followers));
+    let bots = mean(accounts.iter().map(|account| account.bot.into()));
+    assert!((0.07..0.13).contains(&bots), "{bots}");
+
+    let community = |v: NodeId| accounts[v.index()].community;
+    let arcs = nodes().flat_map(|u| graph.following(u).iter().map(move |&v| (u, v)));
+    assert!(mean(arcs.map(|(u, v)| f64::from(community(u) == community(v)))) > 0.5);
+}
