@@ -11,6 +11,7 @@ use crate::finding::Finding;
 use crate::lab::Lab;
 use crate::methods::MethodName;
 use crate::output::{Table, number};
+use crate::population::Scope;
 use crate::runs::{self, Goals, Run};
 use crate::stat::Question;
 
@@ -40,6 +41,15 @@ pub(crate) struct Contender {
     pub(crate) first: Run,
     /// The mean of its runs' requests.
     pub(crate) mean_requests: f64,
+    /// The mean of the hours that they take at a service's rate limits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mean_hours: Option<f64>,
+    /// The mean of their times on the simulated clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mean_elapsed: Option<f64>,
+    /// What it is scored against, if it reaches fewer nodes than another method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) truth: Option<IndexMap<String, Finding>>,
     /// How close all its runs came, for each statistic.
     pub(crate) scores: IndexMap<String, Score>,
 }
@@ -112,6 +122,9 @@ impl Contender {
         };
         Some(Self {
             mean_requests: mean(made.iter().map(|run| Some(run.requests as f64)))?,
+            mean_hours: mean(made.iter().map(|run| run.time.hours)),
+            mean_elapsed: mean(made.iter().map(|run| Some(run.time.elapsed? as f64))),
+            truth: None,
             scores: truth.iter().map(score).collect(),
             first: made.into_iter().next()?,
         })
@@ -138,12 +151,28 @@ impl Comparison {
             })?;
             all.push(made);
         }
-        let truth = lab.truth(questions)?;
-        let contender = |made| Contender::new(made, &truth);
+        let scope_of = |made: &[Run]| made.first().map_or(Scope::Reached, |run| run.scope);
+        let occurs = |scope| all.iter().any(|made| scope_of(made) == scope);
+        let scope = if occurs(Scope::All) {
+            Scope::All
+        } else {
+            Scope::Reached
+        };
+        let truth = lab.truth(scope, questions)?;
+        let narrower = (scope == Scope::All && occurs(Scope::Reached))
+            .then(|| lab.truth(Scope::Reached, questions))
+            .transpose()?;
+        let contender = |made: Vec<Run>| {
+            let own = narrower.as_ref().filter(|_| scope_of(&made) != scope);
+            Some(Contender {
+                truth: own.cloned(),
+                ..Contender::new(made, own.unwrap_or(&truth))?
+            })
+        };
         let methods = all.into_iter().filter_map(contender).collect();
         Ok(Self {
             graph: lab.dataset().name.clone(),
-            population: lab.part(),
+            population: lab.part(scope),
             runs: goals.runs,
             truth,
             methods,
@@ -161,6 +190,13 @@ impl Comparison {
                 Some(method.mean_requests.round())
             }),
         ];
+        let mut add_time = |head: &str, time: fn(&Contender) -> Option<f64>| {
+            if self.methods.iter().any(|method| time(method).is_some()) {
+                columns.push(self.column(head.into(), String::new(), time));
+            }
+        };
+        add_time("hours", |method| method.mean_hours);
+        add_time("elapsed", |method| method.mean_elapsed);
         for (name, truth) in &self.truth {
             match name.split_once(':').filter(|_| !truth.bins.is_empty()) {
                 Some((_, column)) => columns.extend([
@@ -238,7 +274,20 @@ impl fmt::Display for Comparison {
             crate::output::printable(&self.graph)
         )?;
         if let Some(part) = &self.population {
-            writeln!(f, "The figures describe {part}.")?;
+            writeln!(
+                f,
+                "The figures describe {}.",
+                crate::output::printable(part)
+            )?;
+        }
+        let narrower = Vec::from_iter(self.methods.iter().filter(|method| method.truth.is_some()));
+        if let Some(part) = narrower.first().and_then(|m| m.first.population.as_ref()) {
+            let names = Vec::from_iter(narrower.iter().map(|m| m.first.method.to_string()));
+            let (names, part) = (names.join(", "), crate::output::printable(part));
+            writeln!(
+                f,
+                "Those of {names} describe {part}, and are scored against that."
+            )?;
         }
         write!(f, "\n{}", self.overview())?;
         for (name, truth) in self

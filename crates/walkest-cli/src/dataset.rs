@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use walkest::View;
 use walkest::graph::{Csr, Digraph, NodeId};
 
-use crate::generators::{self, Generator};
+use crate::generators::{self, Generator, Links};
 use crate::read::{self, Column, Format, GraphOptions, Input, Limits, Names, fold, quoted};
 use crate::{Error, output, progress};
 
@@ -17,6 +17,8 @@ pub(crate) enum Direction {
     Mutual,
     /// Those with an arc either way
     Union,
+    /// Those that a node has an arc to: the API shows no in-links
+    Out,
 }
 
 /// The arguments that say how to load a graph.
@@ -48,12 +50,7 @@ impl Loading {
             (has_form || Generator::named(spec).is_some()) && !graph.exists()
         };
         let mut dataset = match graph.to_str().filter(is_spec) {
-            Some(_) if self.directed.is_some() => {
-                return Err(Error::refused(
-                    "--directed needs a file: the generators are undirected",
-                ));
-            }
-            Some(spec) => Dataset::generate(spec, Limits::default())?,
+            Some(spec) => Dataset::generate_as(spec, Limits::default(), self.directed)?,
             None => {
                 let options = GraphOptions {
                     format: self.format,
@@ -79,7 +76,7 @@ pub struct Dataset {
     pub(crate) name: String,
     /// The nodes' names.
     pub(crate) names: Names,
-    /// The simple graph; for arcs, their chosen view.
+    /// The simple graph; for arcs, their mutual pairs in that view, or else their union.
     pub(crate) graph: Csr,
     /// The arcs, if the file was read as directed.
     pub(crate) arcs: Option<Digraph>,
@@ -127,11 +124,49 @@ impl Dataset {
     /// # Errors
     /// If the spec is wrong, or the graph would pass `limits`.
     pub fn generate(spec: &str, limits: Limits) -> Result<Self, Error> {
-        let (graph, columns) = generators::build(spec, limits)?;
+        Self::generate_as(spec, limits, None)
+    }
+
+    /// A directed graph is seen in the union view, unless `directed` names another.
+    fn generate_as(spec: &str, limits: Limits, directed: Option<Direction>) -> Result<Self, Error> {
+        let (links, columns) = generators::build(spec, limits)?;
+        let dataset = match (links, directed) {
+            (Links::Edges(graph), None) => {
+                Self::new(spec, Names::numbered(graph.node_count()), graph)
+            }
+            (Links::Edges(_), Some(_)) => {
+                let cause =
+                    "--directed needs a file, or the generator follows: the rest are undirected";
+                return Err(Error::refused(cause));
+            }
+            (Links::Arcs(arcs), _) => {
+                let names = Names::numbered(arcs.node_count());
+                Self::of_arcs(spec, names, arcs, directed.unwrap_or(Direction::Union))?
+            }
+        };
+        Ok(Self { columns, ..dataset })
+    }
+
+    fn of_arcs(name: &str, names: Names, arcs: Digraph, view: Direction) -> Result<Self, Error> {
+        let union = || arcs.union().map_err(Error::refused);
+        let (view, graph) = match view {
+            Direction::Mutual => (View::Mutual, arcs.mutual()),
+            Direction::Union => (View::Union, union()?),
+            Direction::Out => (View::Out, union()?),
+        };
         Ok(Self {
-            columns,
-            ..Self::new(spec, Names::numbered(graph.node_count()), graph)
+            arcs: Some(arcs),
+            view,
+            ..Self::new(name, names, graph)
         })
+    }
+
+    /// The length of a node's list, as a crawl finds it.
+    pub(crate) fn degree(&self, node: NodeId) -> usize {
+        match (&self.arcs, self.view) {
+            (Some(arcs), View::Out) => arcs.following(node).len(),
+            _ => self.graph.list(node).len(),
+        }
     }
 
     /// Reads a graph.
@@ -161,15 +196,7 @@ impl Dataset {
                         .collect();
                 }
                 let arcs = Digraph::from_arcs(nodes, &file.pairs).map_err(Error::refused)?;
-                let (view, graph) = match direction {
-                    Direction::Mutual => (View::Mutual, arcs.mutual()),
-                    Direction::Union => (View::Union, arcs.union().map_err(Error::refused)?),
-                };
-                Self {
-                    arcs: Some(arcs),
-                    view,
-                    ..Self::new(&name, file.names, graph)
-                }
+                Self::of_arcs(&name, file.names, arcs, direction)?
             }
         };
         if let Some(twin) = dataset.names.twin().map(quoted) {
@@ -268,7 +295,7 @@ impl Dataset {
             self.graph.nodes().map(|node| list(node) as f64).collect()
         };
         Ok(match self.column(column)? {
-            Source::Degree => count(&|node| self.graph.list(node).len()),
+            Source::Degree => count(&|node| self.degree(node)),
             Source::InDegree(arcs) => count(&|node| arcs.followers(node).len()),
             Source::OutDegree(arcs) => count(&|node| arcs.following(node).len()),
             Source::Table(column) => column.numbers()?,

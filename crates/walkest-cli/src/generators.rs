@@ -1,7 +1,7 @@
 //! Generated graphs, named as in `barabasi-albert:20000,8`.
 
-use walkest::graph::Csr;
-use walkest::graph::generate::{self, GenerateError, Person};
+use walkest::graph::generate::{self, Account, GenerateError, Person};
+use walkest::graph::{Csr, Digraph};
 
 use crate::Error;
 use crate::read::{Column, Limits, quoted};
@@ -11,7 +11,13 @@ pub(crate) const BUILT_IN: &str = "social:100000";
 /// Fixed, so that `--seed` changes the runs and not the graph.
 const SEED: f64 = 1.0;
 
-type Generated = Result<(Csr, Vec<Column>), GenerateError>;
+/// What a generator makes.
+pub(crate) enum Links {
+    Edges(Csr),
+    Arcs(Digraph),
+}
+
+type Generated = Result<(Links, Vec<Column>), GenerateError>;
 
 /// A family of graphs.
 #[derive(Debug)]
@@ -26,7 +32,7 @@ pub struct Generator {
 }
 
 fn bare(graph: Result<Csr, GenerateError>) -> Generated {
-    Ok((graph?, Vec::new()))
+    Ok((Links::Edges(graph?), Vec::new()))
 }
 
 /// Every family.
@@ -36,6 +42,12 @@ pub const GENERATORS: &[Generator] = &[
         parameters: &["NODES", "SEED"],
         size: |p| [p[0], p[0] * 5.0],
         build: |p| social(p[0] as usize, p[1] as u64),
+    },
+    Generator {
+        name: "follows",
+        parameters: &["NODES", "SEED"],
+        size: |p| [p[0], p[0] * 12.0],
+        build: |p| follows(p[0] as usize, p[1] as u64),
     },
     Generator {
         name: "barabasi-albert",
@@ -118,7 +130,19 @@ fn social(nodes: usize, seed: u64) -> Generated {
         column("posts", |person| person.posts.to_string()),
         column("bot", |person| u8::from(person.bot).to_string()),
     ];
-    Ok((network.graph, columns))
+    Ok((Links::Edges(network.graph), columns))
+}
+
+fn follows(nodes: usize, seed: u64) -> Generated {
+    let network = generate::follows(nodes, seed)?;
+    let column = |name, cell: fn(&Account) -> u32| {
+        Column::from_cells(name, network.accounts.iter().map(cell))
+    };
+    let columns = vec![
+        column("community", |account| account.community),
+        column("bot", |account| account.bot.into()),
+    ];
+    Ok((Links::Arcs(network.graph), columns))
 }
 
 /// The value of a parameter that may be left out.
@@ -166,7 +190,7 @@ pub(crate) fn usages() -> Vec<String> {
     GENERATORS.iter().map(Generator::usage).collect()
 }
 
-pub(crate) fn build(spec: &str, limits: Limits) -> Result<(Csr, Vec<Column>), Error> {
+pub(crate) fn build(spec: &str, limits: Limits) -> Result<(Links, Vec<Column>), Error> {
     let refuse = |cause: String| Error::Refused(format!("{}: {cause}", quoted(spec)));
     let generator = Generator::named(spec);
     let generator =

@@ -1,18 +1,20 @@
-//! A dataset behind the simulated API, and seeded surveys of it.
+//! Seeded surveys of a dataset behind the simulated API, and the truth that they are after.
 
 use std::num::NonZero;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rand::Rng;
-use walkest::graph::simulate::{Failure, Network, SimulatedApi};
-use walkest::graph::{Choose, Crawl, Csr, Graph, NodeId, Status, Stream};
-use walkest::{Answer, Method, Request, RunError, Runner, SetupError, Stop, Survey};
+use walkest::graph::{Choose, Crawl, Graph, NodeId, Status, Stream};
+use walkest::{Method, RunError, Runner, SetupError, Stop, Survey, View};
 
+use crate::api::{Api, Time, Traits};
 use crate::dataset::Dataset;
 use crate::finding::Finding;
 use crate::methods::MethodName;
+use crate::population::{Population, Scope};
 use crate::read::quoted;
-use crate::setup::{Reveal, Setup};
+use crate::setup::Setup;
 use crate::stat::Question;
 use crate::{Error, progress};
 
@@ -25,126 +27,56 @@ pub(crate) struct Lab<'a> {
     dataset: &'a Dataset,
     setup: Setup,
     starts: Vec<u32>,
-    private: Vec<bool>,
-    /// The components of the nodes that show their lists, the largest first.
-    parts: Vec<Vec<NodeId>>,
-    /// The nodes that show their lists, in parts that are not described. Only UNI can hit one. To
-    /// it they are ids that are not in use, so that every method describes the same nodes.
-    elsewhere: Vec<bool>,
+    traits: Arc<Traits>,
+    population: Arc<Population>,
 }
-
-type Fetch<'a> = Box<dyn Fn(Request<u32>) -> Result<Answer<u32>, Failure> + 'a>;
 
 impl<'a> Lab<'a> {
     /// With `needs_budget`, a setup with no budget gets the default one.
     ///
     /// # Errors
-    /// If a start or the private column is unknown, a setting is out of range, or no two nodes
-    /// that show their lists are neighbours.
+    /// If a start or a column is unknown, a setting is out of range, or no two nodes that show
+    /// their lists are neighbours.
     pub(crate) fn new(
         dataset: &'a Dataset,
         mut setup: Setup,
         needs_budget: bool,
     ) -> Result<Self, Error> {
         let find = |name: &String| {
-            let unknown = || {
-                Error::Refused(format!(
-                    "start {} is not a node of {}",
-                    quoted(name),
-                    dataset.name
-                ))
-            };
-            dataset.names.find(name).ok_or_else(unknown)
+            let unknown = || format!("start {} is not a node of {}", quoted(name), dataset.name);
+            (dataset.names.find(name)).ok_or_else(|| Error::Refused(unknown()))
         };
-        let starts = setup.starts.iter().map(find).collect::<Result<_, _>>()?;
-        let private = match &setup.private {
-            Some(column) => dataset
-                .numbers(column)?
-                .iter()
-                .map(|&value| value == 1.0)
-                .collect(),
-            None => vec![false; dataset.graph.node_count()],
-        };
+        let starts: Vec<_> = setup.starts.iter().map(find).collect::<Result<_, _>>()?;
+        let nodes = dataset.graph.node_count();
         if needs_budget && setup.budget.is_none() {
-            let lists = if dataset.arcs.is_some() { 2 } else { 1 };
-            setup.budget = NonZero::new(lists * LEAST_BUDGET.max(private.len() as u64 / 20));
+            let lists = dataset.view.lists().len() as u64;
+            setup.budget = NonZero::new(lists * LEAST_BUDGET.max(nodes as u64 / 20));
         }
-        if setup
-            .id_space
-            .is_some_and(|ids| (ids as usize) < private.len())
-        {
+        if setup.id_space.is_some_and(|ids| (ids as usize) < nodes) {
             return Err(Error::Refused(format!(
-                "--id-space must be at least the number of nodes, {}",
-                private.len()
+                "--id-space must be at least the number of nodes, {nodes}"
             )));
         }
-        let mut lab = Self {
-            dataset,
-            setup,
-            starts,
-            private,
-            parts: Vec::new(),
-            elsewhere: Vec::new(),
-        };
-        let mut hidden = lab.private.clone();
-        if let Some(page_size) = lab.setup.page_size {
-            lab.hide_hubs(page_size.get(), &mut hidden)?;
-        }
-        lab.parts = match hidden.contains(&true) {
-            false => dataset.graph.components(),
-            true => {
-                let shown = dataset
-                    .graph
-                    .edges()
-                    .filter(|(u, v)| !hidden[u.index()] && !hidden[v.index()]);
-                let shown: Vec<_> = shown.map(|(u, v)| (u.0, v.0)).collect();
-                Csr::from_edges(hidden.len(), &shown)
-                    .map_err(Error::refused)?
-                    .components()
-            }
-        };
-        if lab.starts.is_empty() && lab.parts.first().is_none_or(|largest| largest.len() < 2) {
-            let nodes = match lab.setup.page_limit {
-                Some(pages) => {
+        let traits = Traits::new(dataset, &setup)?;
+        let population = Population::new(dataset, &starts, hidden(dataset, &setup, &traits)?)?;
+        if starts.is_empty() && population.default_starts.is_empty() {
+            let nodes = match (setup.page_limit, &setup.private) {
+                (Some(pages), _) => {
                     format!("nodes that show their lists within the --page-limit of {pages}")
                 }
-                None if lab.hides() => "nodes that show their lists".into(),
-                None => "nodes".into(),
+                (None, Some(_)) => "nodes that show their lists".into(),
+                (None, None) => "nodes".into(),
             };
             let cause = format!("no two {nodes} are neighbours, so there is nowhere to walk");
             return Err(Error::Refused(format!("{}: {cause}", dataset.name)));
         }
-        let mut elsewhere: Vec<bool> = hidden.iter().map(|hidden| !hidden).collect();
-        lab.population()
-            .for_each(|node| elsewhere[node as usize] = false);
-        lab.elsewhere = elsewhere;
-        Ok(lab)
-    }
-
-    /// Asks the library which lists are past the page limit.
-    fn hide_hubs(&self, page_size: usize, hidden: &mut [bool]) -> Result<(), Error> {
-        let Some(page_limit) = self.setup.page_limit else {
-            return Ok(());
-        };
-        let (mut crawl, graph) = (Crawl::with_view(self.dataset.view), &self.dataset.graph);
-        crawl.set_page_limit(page_limit);
-        let entries = |node| match &self.dataset.arcs {
-            Some(arcs) => arcs.following(node).len() + arcs.followers(node).len(),
-            None => graph.list(node).len(),
-        };
-        let may_be_hub = |&node: &NodeId| (entries(node) / page_size + 2) as u64 >= page_limit;
-        let long: Vec<NodeId> = graph
-            .nodes()
-            .filter(may_be_hub)
-            .map(|node| crawl.intern(node.0))
-            .collect();
-        crawl
-            .run(self.api(), |known| known.require(&long))
-            .map_err(Error::refused)?;
-        for hub in crawl.fetched().filter(|node| node.status() == Status::Hub) {
-            hidden[*hub.id() as usize] = true;
-        }
-        Ok(())
+        Ok(Self {
+            dataset,
+            setup,
+            starts,
+            traits: Arc::new(traits),
+            population: Arc::new(population),
+        })
     }
 
     /// The dataset.
@@ -166,21 +98,6 @@ impl<'a> Lab<'a> {
 
     /// The survey for one run. Runs have independent seeds and, unless they were given, starts.
     pub(crate) fn survey(&self, method: MethodName, run: u64) -> Survey<u32> {
-        let mut stream = Stream::new(self.setup.seed, run);
-        let ids = self
-            .setup
-            .id_space
-            .map_or(self.private.len() as u64, u64::from);
-        let mut survey = Survey::from_starts(self.starts.clone())
-            .seed(stream.next_u64())
-            .method(method.method(ids));
-        if self.starts.is_empty() {
-            survey = survey.starts(stream.pick(&self.parts[0]).map(|start| start.0));
-        }
-        self.configure(survey)
-    }
-
-    fn configure(&self, survey: Survey<u32>) -> Survey<u32> {
         fn set<T>(
             survey: Survey<u32>,
             value: Option<T>,
@@ -188,149 +105,171 @@ impl<'a> Lab<'a> {
         ) -> Survey<u32> {
             value.into_iter().fold(survey, setter)
         }
-        let survey = set(
-            survey.view(self.dataset.view),
-            self.budget(),
-            Survey::budget,
-        );
+        let mut stream = Stream::new(self.setup.seed, run);
+        let offers = self.api(method).offers().clone();
+        let nodes = self.dataset.graph.node_count() as u64;
+        let ids = offers.ids.as_ref().map_or(nodes, |ids| ids.end() + 1);
+        let mut survey = Survey::from_starts(self.starts.clone())
+            .seed(stream.next_u64())
+            .view(self.dataset.view)
+            .method(method.method(ids));
+        if self.starts.is_empty() {
+            let start = stream.pick(&self.population.default_starts);
+            survey = survey.starts(start.map(|start| start.0));
+        }
+        let survey = set(survey, self.budget(), Survey::budget);
         let survey = set(survey, self.setup.chains, Survey::chains);
+        let survey = set(survey, self.setup.in_flight, Survey::in_flight);
         let survey = set(survey, self.setup.burn_in, Survey::burn_in);
         let survey = set(survey, self.setup.thin, Survey::thin);
         set(survey, self.setup.page_limit, Survey::page_limit)
     }
 
-    /// Runs a survey on the simulated API. Give the runner any goals and callbacks first.
+    /// Whether `method` takes the nodes that no walk reaches for ids that are not in use. UNI does,
+    /// so that it shares the truth of the walks.
+    fn is_confined(&self, method: MethodName) -> bool {
+        method == MethodName::Uni && !(self.dataset.view == View::Out && self.setup.offers_ids())
+    }
+
+    fn api(&self, method: MethodName) -> Api<'_> {
+        let (is_confined, nodes) = (self.is_confined(method), &self.population);
+        Api::new(self.dataset, &self.setup, &self.traits, move |node| {
+            is_confined && !nodes.is_reached[node as usize] && !nodes.is_hidden[node as usize]
+        })
+    }
+
+    /// Runs a [survey](Self::survey) by `method`. Give the runner any goals and callbacks first.
     ///
     /// # Errors
     /// If a setting is out of range, or a start cannot be walked from.
-    pub(crate) fn run(&self, runner: Runner<'_, u32>) -> Result<Stop, Error> {
-        runner
-            .ids(|number| number as u32)
-            .run(self.api())
-            .map_err(|error| {
-                let (index, cause) = match error {
-                    RunError::Setup(SetupError::StartPrivate(index)) => (index, "is private"),
-                    RunError::Setup(SetupError::StartIsolated(index)) => {
-                        (index, "has no neighbour")
-                    }
-                    RunError::Setup(SetupError::StartIsHub(index)) => {
-                        (index, "has a list past the page limit")
-                    }
-                    _ => return Error::refused(error),
-                };
-                let named = |name: &String| format!("start {} {cause}", quoted(name));
-                Error::Refused(
-                    self.setup
-                        .starts
-                        .get(index)
-                        .map_or_else(|| error.to_string(), named),
-                )
-            })
+    pub(crate) fn run(
+        &self,
+        method: MethodName,
+        runner: Runner<'_, u32>,
+    ) -> Result<(Stop, Time), Error> {
+        self.api(method).run(runner).map_err(|error| {
+            let (index, cause) = match error {
+                RunError::Setup(SetupError::StartPrivate(index)) => (index, "is private"),
+                RunError::Setup(SetupError::StartIsolated(index)) => (index, "has no neighbour"),
+                RunError::Setup(SetupError::StartIsHub(index)) => {
+                    (index, "has a list past the page limit")
+                }
+                _ => return Error::refused(error),
+            };
+            let named = |name: &String| format!("start {} {cause}", quoted(name));
+            let start = self.setup.starts.get(index);
+            Error::Refused(start.map_or_else(|| error.to_string(), named))
+        })
     }
 
-    fn api(&self) -> Fetch<'_> {
-        match &self.dataset.arcs {
-            Some(arcs) => self.serve(arcs),
-            None => self.serve(&self.dataset.graph),
+    /// How far `survey`, which has run by `method`, reached.
+    pub(crate) fn scope(&self, method: MethodName, survey: &Survey<u32>) -> Scope {
+        let sizes = [Scope::Reached, Scope::All].map(|scope| self.population.size(scope));
+        let may_differ = self.setup.offers_ids() && sizes[0] != sizes[1];
+        match may_differ && !self.is_confined(method) && !survey.population().connected {
+            true => Scope::All,
+            false => Scope::Reached,
         }
     }
 
-    fn serve<'s>(&'s self, graph: &'s (impl Network + Sync)) -> Fetch<'s> {
-        let mut api = SimulatedApi::new(graph)
-            .page_size(self.setup.page_size.map_or(usize::MAX, NonZero::get));
-        if self.setup.private.is_some() {
-            api = api.private(|node| self.private[node as usize]);
-        }
-        if self.setup.reveal == Reveal::Profiles {
-            api = api.profiles();
-        }
-        Box::new(
-            move |request| match self.elsewhere.get(request.id as usize) {
-                Some(true) => Ok(Answer::gone()),
-                _ => api.fetch(request),
-            },
-        )
-    }
-
-    /// The components that the surveys describe: those of the starts, or else the largest.
-    fn described(&self) -> impl Iterator<Item = &Vec<NodeId>> {
-        let has_start = |part: &[NodeId]| {
-            self.starts
-                .iter()
-                .any(|&start| part.binary_search(&NodeId(start)).is_ok())
-        };
-        let count = if self.starts.is_empty() {
-            1
-        } else {
-            self.parts.len()
-        };
-        self.parts[..count]
-            .iter()
-            .filter(move |part| self.starts.is_empty() || has_start(part))
-    }
-
-    /// The nodes that the surveys describe.
+    /// The nodes that links lead to from the starts.
     pub(crate) fn population(&self) -> impl Iterator<Item = u32> {
-        self.described().flatten().map(|node| node.0)
+        let nodes = (0..).zip(&self.population.is_reached);
+        nodes.filter_map(|(node, is_reached)| is_reached.then_some(node))
     }
 
-    /// Whether some nodes may be private, or past the page limit.
+    /// Whether nodes may be private, or lists come in pages.
     pub(crate) fn hides(&self) -> bool {
-        self.setup.private.is_some() || self.setup.page_size.is_some()
+        self.setup.private.is_some() || self.setup.page_size().is_some()
     }
 
-    /// Which part of the dataset the surveys describe, in words; `None` if it is all of it.
-    pub(crate) fn part(&self) -> Option<String> {
-        let (nodes, all) = (
-            self.described().map(Vec::len).sum::<usize>(),
-            self.private.len(),
-        );
-        let part = match (self.starts.len(), self.described().count()) {
-            (0, _) => "the largest component",
-            (_, 1) => "the component of the start",
-            _ => "the separate components of the starts",
+    /// Which part of the dataset is in `scope`, in words; `None` if it is all of it.
+    pub(crate) fn part(&self, scope: Scope) -> Option<String> {
+        let (nodes, all) = (self.population.size(scope), self.dataset.graph.node_count());
+        let is_out = self.dataset.view == View::Out;
+        let part = match (scope, self.starts.len(), &self.population.roots[..]) {
+            (Scope::All, ..) if is_out => "every node".into(),
+            (Scope::All, ..) => "every node that has a neighbour".into(),
+            (_, _, &[root]) if is_out => {
+                let start = self.dataset.names.name(root);
+                format!("what out-links reach from {}", quoted(&start))
+            }
+            _ if is_out => "what out-links reach from the starts".into(),
+            (_, 0, _) => "the largest component".into(),
+            (_, _, [_]) => "the component of the start".into(),
+            _ => String::from("the separate components of the starts"),
         };
-        let among = if self.hides() {
-            " among the nodes that show their whole list"
-        } else {
-            ""
+        let among = match self.population.is_hidden.contains(&true) {
+            true => " among the nodes that show their whole list",
+            false => "",
         };
         (nodes < all).then(|| format!("{part}{among}, which is {nodes} of the {all} nodes"))
     }
 
-    /// A survey that has fetched the whole population, so that its estimates are the truth.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run).
-    pub(crate) fn census(&self) -> Result<Survey<u32>, Error> {
-        let starts = self.described().map(|part| part[0].0);
-        let survey = Survey::from_starts(starts)
-            .method(Method::BreadthFirst)
-            .view(self.dataset.view);
-        let mut survey = self
-            .setup
-            .page_limit
-            .into_iter()
-            .fold(survey.budget(u64::MAX), Survey::page_limit);
-        let bar = progress::bar(
-            "exact values",
-            Some(self.described().map(Vec::len).sum::<usize>() as u64),
-        );
-        self.run(
-            survey
-                .runner()
-                .on_progress(|survey| bar.set_position(survey.crawl().fetched().len() as u64)),
-        )?;
+    /// A survey that has fetched every node in `scope`, so that its estimates are the truth.
+    fn census(&self, scope: Scope) -> Result<Survey<u32>, Error> {
+        let method = match scope {
+            Scope::Reached => Method::BreadthFirst,
+            Scope::All => MethodName::Uni.method(self.dataset.graph.node_count() as u64),
+        };
+        let mut survey = Survey::from_starts(self.population.roots.clone())
+            .method(method)
+            .view(self.dataset.view)
+            .budget(u64::MAX);
+        // Pages matter only to a page limit. Counts are the only source of a list that is not shown.
+        let mut setup = Setup {
+            counts: true,
+            ..Setup::default()
+        };
+        if let Some(pages) = self.setup.page_limit {
+            (survey, setup.page_size) = (survey.page_limit(pages), self.setup.page_size());
+        }
+        let bar = progress::bar("exact values", Some(self.population.size(scope) as u64));
+        let runner = survey
+            .runner()
+            .on_progress(|survey| bar.set_position(survey.crawl().fetched().len() as u64));
+        let api = Api::new(self.dataset, &setup, &self.traits, |_| false);
+        api.run(runner).map_err(Error::refused)?;
         Ok(survey)
     }
 
-    /// The exact value of each statistic for the population, by name.
+    /// The exact value of each statistic for the nodes in `scope`, by name.
     ///
     /// # Errors
     /// As for [`run`](Self::run).
-    pub(crate) fn truth(&self, questions: &[Question]) -> Result<IndexMap<String, Finding>, Error> {
-        let census = self.census()?;
+    pub(crate) fn truth(
+        &self,
+        scope: Scope,
+        questions: &[Question],
+    ) -> Result<IndexMap<String, Finding>, Error> {
+        let census = self.census(scope)?;
         let _spinner = progress::spinner("exact values");
-        Ok(Question::answers(questions, &census))
+        let mut truth = Question::answers(questions, &census);
+        truth.values_mut().for_each(Finding::mark_exact);
+        Ok(truth)
     }
+}
+
+/// Whether each node is private, or past the page limit as the library counts it.
+fn hidden(dataset: &Dataset, setup: &Setup, traits: &Traits) -> Result<Vec<bool>, Error> {
+    let mut hidden = traits.is_private.clone();
+    let (Some(page_size), Some(page_limit)) = (setup.page_size(), setup.page_limit) else {
+        return Ok(hidden);
+    };
+    let mut crawl = Crawl::with_view(dataset.view);
+    crawl.set_page_limit(page_limit);
+    let entries = |node| match &dataset.arcs {
+        Some(arcs) => arcs.following(node).len() + arcs.followers(node).len(),
+        None => dataset.degree(node),
+    };
+    let may_be_hub = |&node: &NodeId| (entries(node) / page_size + 2) as u64 >= page_limit;
+    let long = dataset.graph.nodes().filter(may_be_hub);
+    let long = Vec::from_iter(long.map(|node| crawl.intern(node.0)));
+    let api = Api::new(dataset, setup, traits, |_| false);
+    let read = crawl.run(|request| api.fetch(request), |known| known.require(&long));
+    read.map_err(Error::refused)?;
+    for hub in crawl.fetched().filter(|node| node.status() == Status::Hub) {
+        hidden[*hub.id() as usize] = true;
+    }
+    Ok(hidden)
 }

@@ -11,6 +11,7 @@
 //! This library target holds only what the command's tests and fuzz targets need. It makes no
 //! promise of stability: depend on `walkest` instead.
 
+mod api;
 mod bins;
 mod commands;
 mod comparison;
@@ -23,6 +24,7 @@ pub mod generators;
 mod lab;
 mod methods;
 mod output;
+mod population;
 mod progress;
 pub mod read;
 mod runs;

@@ -8,9 +8,11 @@ use walkest::estimate::{Sample, WeightedNode};
 use walkest::graph::Tally;
 use walkest::{Event, Stop, Survey};
 
+use crate::api::Time;
 use crate::finding::Finding;
 use crate::lab::Lab;
 use crate::methods::MethodName;
+use crate::population::Scope;
 use crate::stat::Question;
 use crate::{Error, progress};
 
@@ -66,14 +68,20 @@ pub(crate) struct Run {
     pub(crate) method: MethodName,
     /// The requests that it made.
     pub(crate) requests: u64,
+    /// How long they take.
+    #[serde(flatten)]
+    pub(crate) time: Time,
     /// Why it stopped.
     pub(crate) stopped: String,
     /// A finding for each statistic, by name.
     pub(crate) estimates: IndexMap<String, Finding>,
+    /// How far it reached.
+    #[serde(skip)]
+    pub(crate) scope: Scope,
     /// Which part of the graph the findings describe, unless that is all of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) population: Option<String>,
-    /// What it met, where nodes may be private or past the page limit.
+    /// What it met, where nodes may be private or lists come in pages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) met: Option<Tally>,
     /// How Walk-Estimate's walks went, in words.
@@ -96,7 +104,7 @@ pub(crate) fn make(
     questions: &[Question],
     goals: &Goals,
     watch: Watch<'_>,
-) -> Result<(Survey<u32>, Stop), Error> {
+) -> Result<(Survey<u32>, (Stop, Time)), Error> {
     let stats = questions.iter().filter_map(Question::stat);
     let mut survey = stats
         .clone()
@@ -105,12 +113,13 @@ pub(crate) fn make(
     if let Some(precision) = goals.precision {
         runner = stats.fold(runner, |runner, stat| runner.until(stat, precision));
     }
-    let stop = lab.run(match watch {
+    let runner = match watch {
         Watch::Nothing => runner,
         Watch::Bar(bar) => runner.on_progress(|survey| bar.set_position(survey.requests())),
         Watch::Events(listener) => runner.on_event(listener),
-    })?;
-    Ok((survey, stop))
+    };
+    let ending = lab.run(method, runner)?;
+    Ok((survey, ending))
 }
 
 /// What a survey's estimates come from: every node once if it has them all, or else its draws.
@@ -144,15 +153,15 @@ pub(crate) fn each(
             Some(goals.runs)
         },
     );
-    let population = lab.part();
+    let parts = IndexMap::from([Scope::Reached, Scope::All].map(|scope| (scope, lab.part(scope))));
     let one = |index: u64| {
         let watch = if is_single && !bar.is_hidden() {
             Watch::Bar(&bar)
         } else {
             Watch::Nothing
         };
-        let (survey, stop) = make(lab, method, index, questions, goals, watch)?;
-        let stopped = stop.to_string();
+        let (survey, (stop, time)) = make(lab, method, index, questions, goals, watch)?;
+        let (stopped, scope) = (stop.to_string(), lab.scope(method, &survey));
         let mut estimates = Question::answers(questions, &survey);
         if goals.forecasts {
             for (question, finding) in questions.iter().zip(estimates.values_mut()) {
@@ -162,9 +171,11 @@ pub(crate) fn each(
         let run = Run {
             method,
             requests: survey.requests(),
+            time,
             stopped,
             estimates,
-            population: population.clone(),
+            scope,
+            population: parts[&scope].clone(),
             walks: survey
                 .walk_estimate_report()
                 .map(|report| report.to_string()),

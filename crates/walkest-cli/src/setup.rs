@@ -2,6 +2,9 @@
 
 use std::num::NonZero;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use walkest::graph::simulate::Preset;
+
 /// What a list shows of each neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Reveal {
@@ -34,19 +37,57 @@ pub(crate) struct Setup {
     /// Keep one step of each walk in N
     #[arg(long, value_name = "N")]
     pub(crate) thin: Option<u64>,
-    /// What a list shows of each neighbour
-    #[arg(long, value_name = "WHAT", default_value = "ids")]
-    pub(crate) reveal: Reveal,
-    /// Give N neighbours for each request [default: all]
+    /// Keep N requests in flight, each lasting 1 on a simulated clock
     #[arg(long, value_name = "N")]
-    pub(crate) page_size: Option<NonZero<usize>>,
-    /// Leave out nodes whose lists take more than N pages [default: a tenth of the budget, from 10 to 1000]
+    pub(crate) in_flight: Option<usize>,
+    /// Leave out nodes whose lists take more than N pages [default: no limit]
     #[arg(long, value_name = "N")]
     pub(crate) page_limit: Option<u64>,
-    /// Nodes whose COL is 1 hide their list
-    #[arg(long, value_name = "COL")]
-    pub(crate) private: Option<String>,
-    /// uni draws from N ids, of which only the nodes' are in use [default: the number of nodes]
-    #[arg(long, value_name = "N")]
+    /// Offer what this service does, and give the cost in hours. The options below add to it
+    #[arg(long, value_name = "NAME", help_heading = API, ignore_case = true, value_parser = presets())]
+    pub(crate) api: Option<Preset>,
+    /// What a list shows of each neighbour
+    #[arg(long, value_name = "WHAT", help_heading = API, default_value = "ids")]
+    pub(crate) reveal: Reveal,
+    /// Give N neighbours for each request [default: all]
+    #[arg(long, value_name = "N", help_heading = API)]
+    pub(crate) page_size: Option<NonZero<usize>>,
+    /// State with every page how long the node's lists are; --lookup, --seek and --reveal profiles imply it
+    #[arg(long, help_heading = API)]
+    pub(crate) counts: bool,
+    /// Give the counts and columns of N ids for one request
+    #[arg(long, value_name = "N", help_heading = API)]
+    pub(crate) lookup: Option<NonZero<u32>>,
+    /// Give any page of a list
+    #[arg(long, help_heading = API)]
+    pub(crate) seek: bool,
+    /// Let auto and uni draw from N ids, of which only the nodes' are in use [default: uni draws from the nodes]
+    #[arg(long, value_name = "N", help_heading = API)]
     pub(crate) id_space: Option<u32>,
+    /// Sort every list by COL, lowest first
+    #[arg(long, value_name = "COL", help_heading = API)]
+    pub(crate) list_order: Option<String>,
+    /// Nodes whose COL is 1 hide their list
+    #[arg(long, value_name = "COL", help_heading = API)]
+    pub(crate) private: Option<String>,
+}
+
+const API: &str = "Simulated API";
+
+fn presets() -> impl TypedValueParser<Value = Preset> {
+    PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name))
+        .try_map(|name| Preset::named(&name).ok_or("there is no such preset"))
+}
+
+impl Setup {
+    /// The entries on a page, unless lists come whole.
+    pub(crate) fn page_size(&self) -> Option<NonZero<usize>> {
+        let preset = || NonZero::new(self.api?.page_size? as usize);
+        self.page_size.or_else(preset)
+    }
+
+    /// Whether any method may draw ids.
+    pub(crate) fn offers_ids(&self) -> bool {
+        self.id_space.is_some() || self.api.is_some_and(|api| api.ids_per_node.is_some())
+    }
 }

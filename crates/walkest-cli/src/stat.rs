@@ -53,14 +53,20 @@ impl fmt::Debug for Question {
 /// A function of a node, which a method may call only on the nodes that it has paid to see.
 pub(crate) type Values = Box<dyn Fn(Node<'_, u32>) -> Option<f64> + Send + Sync>;
 
+/// A node's row of the table is known only once the API has shown its profile.
 fn looked_up(values: Vec<f64>) -> Values {
-    Box::new(move |node| Some(values[*node.id() as usize]).filter(|value| !value.is_nan()))
+    Box::new(move |node| {
+        node.profile()?;
+        Some(values[*node.id() as usize]).filter(|value| !value.is_nan())
+    })
 }
 
 fn numbers(dataset: &Dataset, column: &str) -> Result<Values, Error> {
     Ok(match dataset.column(column)? {
         Source::Degree => Box::new(|node| Some(node.degree() as f64)),
-        _ => looked_up(dataset.numbers(column)?),
+        Source::InDegree(_) => Box::new(|node| Some(node.in_degree()? as f64)),
+        Source::OutDegree(_) => Box::new(|node| Some(node.out_degree()? as f64)),
+        Source::Table(_) => looked_up(dataset.numbers(column)?),
     })
 }
 

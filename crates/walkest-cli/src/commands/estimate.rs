@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::Error;
+use crate::api::Time;
 use crate::dataset::Loading;
 use crate::events::EventLog;
 use crate::finding::Forecast;
@@ -19,7 +20,8 @@ use crate::stat::Question;
 Examples:
   walkest estimate friends.csv --stat mean:degree --stat nodes --budget 2000
   walkest estimate friends.csv --attrs people.csv --stat share:town=Oslo --precision 0.1
-  walkest estimate follows.txt.gz --directed mutual --stat mean:in_degree --runs 100 --json")]
+  walkest estimate follows.txt.gz --directed mutual --stat mean:in_degree --runs 100 --json
+  walkest estimate follows:1000000 --api bluesky --stat mean:bot --precision 5%")]
 pub(crate) struct Args {
     #[arg(help = super::GRAPH_HELP, long_help = super::graph_help())]
     graph: PathBuf,
@@ -93,16 +95,17 @@ fn text(run: &Run) -> String {
     {
         table.row([name].into_iter().chain(finding.cells()));
     }
-    let met = run.met.map(|met| {
+    let met = run.met.filter(|met| met.private + met.hubs > 0).map(|met| {
         format!(
             " Private nodes met: {}; past the page limit: {}.",
             met.private, met.hubs
         )
     });
     let mut text = format!(
-        "{table}\n{}: {} requests (stopped: {}).{}\n",
+        "{table}\n{}: {} requests{} (stopped: {}).{}\n",
         run.method,
         run.requests,
+        run.time,
         run.stopped,
         met.unwrap_or_default()
     );
@@ -123,8 +126,13 @@ fn text(run: &Run) -> String {
                  precision,
                  requests,
              }| {
+                let share = requests as f64 / run.requests as f64;
+                let time = Time {
+                    elapsed: None,
+                    hours: run.time.hours.map(|hours| share * hours),
+                };
                 format!(
-                    "{} to within {}% should take about {requests} requests in all{caveat}.\n",
+                    "{} to within {}% should take about {requests} requests in all{time}{caveat}.\n",
                     output::printable(name),
                     output::trimmed(100.0 * precision, 4)
                 )

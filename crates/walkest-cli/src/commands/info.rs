@@ -11,6 +11,7 @@ use crate::dataset::Loading;
 use crate::finding::Finding;
 use crate::lab::Lab;
 use crate::output::{Table, json_line, number_to};
+use crate::population::Scope;
 use crate::setup::Setup;
 use crate::stat::Question;
 
@@ -67,7 +68,9 @@ pub(crate) fn run(args: &Args, out: &mut dyn Write) -> Result<(), Error> {
         columns: dataset.column_names(),
         stats: match questions.is_empty() {
             true => IndexMap::new(),
-            false => Lab::new(&dataset, Setup::default(), false)?.truth(&questions)?,
+            false => {
+                Lab::new(&dataset, Setup::default(), false)?.truth(Scope::Reached, &questions)?
+            }
         },
     };
     if args.json {

@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
     if let Some(log) = &mut log {
         runner = runner.on_event(|event| log.push(event));
     }
-    let stop = lab.run(runner)?;
+    let (stop, time) = lab.run(args.method, runner)?;
     log.map_or(Ok(()), |log| log.finish(&survey, &dataset.names))?;
     drop(bar);
     let sample = match args.count {
@@ -69,7 +69,7 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
     }
     output::sample_csv(out, &dataset.names, &sample)?;
     output::note(format!(
-        "{draws} draws for {} requests (stopped: {stop})",
+        "{draws} draws for {} requests{time} (stopped: {stop})",
         survey.requests()
     ));
     survey
@@ -79,7 +79,7 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
     if let Some(doubt) = sample.doubt() {
         output::note(format!("the sample is not reliable: {doubt}"));
     }
-    if let Some(part) = lab.part() {
+    if let Some(part) = lab.part(lab.scope(args.method, &survey)) {
         output::note(format!("the sample describes {part}"));
     }
     Ok(())

@@ -63,6 +63,7 @@ fn standard_input_is_a_graph() {
 fn every_generator_has_a_spec() {
     let specs = [
         ("social:500", 500, None),
+        ("follows:500", 500, None),
         ("barabasi-albert:100,3", 100, Some(291)),
         ("erdos-renyi:20,1,7", 20, Some(190)),
         ("watts-strogatz:50,4,0.2", 50, Some(100)),
@@ -419,7 +420,10 @@ fn bad_input_fails_with_its_cause() {
         ),
         ("estimate friends.csv --precision 0", "precision"),
         ("estimate friends.csv --precision 5", "0.05 or 5%"),
-        ("estimate star:100 --page-size 2", "--page-limit of 20"),
+        (
+            "estimate star:100 --page-size 2 --page-limit 20",
+            "--page-limit of 20",
+        ),
         ("estimate friends.csv --budget 0", "--budget"),
         ("estimate erdos-renyi:5,0", "nowhere to walk"),
         (

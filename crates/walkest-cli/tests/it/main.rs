@@ -2,6 +2,7 @@
 
 mod command;
 mod explore;
+mod offers;
 mod read_graphs;
 mod read_tables;
 mod real_graphs;

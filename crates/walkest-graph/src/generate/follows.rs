@@ -17,6 +17,8 @@ const CELEBRITY: f64 = 0.25;
 const FRIEND: f64 = 0.3;
 /// The chance that a friend follows back, unless the follower is a bot.
 const RETURNED: f64 = 0.6;
+/// The share of each community that anyone follows. The rest only read.
+const FOLLOWED: f64 = 0.75;
 /// The chance that a follow of anyone but a celebrity is drawn from a random account's community.
 const MIXING: f64 = 0.2;
 
@@ -77,7 +79,7 @@ impl Communities {
         let is_friend = kind < CELEBRITY + FRIEND;
         // The cube gives the followers a tail index of 1.5.
         let rank = stream.unit().powi(if is_friend { 1 } else { 3 });
-        let place = places.start + (rank * places.len() as f64) as usize;
+        let place = places.start + (FOLLOWED * rank * places.len() as f64) as usize;
         (place, is_friend)
     }
 }

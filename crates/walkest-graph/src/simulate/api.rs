@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::{Clock, Preset};
 use crate::{
-    Answer, Choose, Counts, Csr, Digraph, Graph, List, Map, NodeId, Offers, Prices, Request, Stream,
-    Summary,
+    Answer, Choose, Counts, Csr, Digraph, Graph, List, Map, NodeId, Offers, Prices, Request,
+    Stream, Summary,
 };
 
 /// A whole graph in memory, with nodes numbered from 0.
