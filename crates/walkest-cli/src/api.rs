@@ -65,11 +65,13 @@ impl fmt::Display for Time {
     }
 }
 
+type Fetch<'a> = Box<dyn Fn(Request<u32>) -> Result<Answer<u32>, Failure> + 'a>;
+
 /// A dataset as one run sees it. Ids are the dataset's node numbers.
 pub(crate) struct Api<'a> {
     setup: &'a Setup,
     offers: Offers,
-    fetch: Box<dyn Fn(Request<u32>) -> Result<Answer<u32>, Failure> + 'a>,
+    fetch: Fetch<'a>,
 }
 
 impl<'a> Api<'a> {
