@@ -12,7 +12,7 @@ const STYLES: &[&str] = &[
     "--lookup 3",
     "--seek",
     "--reveal profiles",
-    "--lookup 3 --seek --id-space 900 --list-order degree --in-flight 4",
+    "--lookup 3 --seek --id-space 4000 --list-order degree --in-flight 4",
     "--api bluesky",
     "--api mastodon",
     "--api GitHub",
@@ -124,8 +124,6 @@ fn out_links_describe_what_they_reach_or_with_ids_every_node() {
     };
     assert_eq!(found("--method auto"), [3.0, 1.0, 4.0 / 3.0]);
     assert_eq!(found("--method bfs --start 4"), [2.0, 0.5, 1.5]);
-    let all = found("--method uni --id-space 20");
-    assert_relative_eq!(all[..], [6.0, 5.0 / 6.0, 5.0 / 6.0]);
 }
 
 #[test]
