@@ -74,6 +74,22 @@ fn a_sample_is_weighted_and_its_names_stay_text() {
     );
 }
 
+/// The bound is over four standard errors, so a false alarm is rarer than 1 in 10,000.
+#[test]
+fn walk_reject_gives_uniform_draws_with_no_weights() {
+    let graph = "barabasi-albert:3000,2";
+    let line = format!("sample {graph} --method walk-reject --count 15000");
+    let rows = sample(&friends().text(&line));
+    assert!(rows.len() == 15_000 && rows.iter().all(|row| row.1 == 1.0));
+    let dataset = Dataset::generate(graph, Default::default()).unwrap();
+    let degrees = dataset.numbers("degree").unwrap();
+    let drawn = rows
+        .iter()
+        .map(|row| degrees[row.0.parse::<usize>().unwrap()]);
+    let truth = degrees.iter().sum::<f64>() / 3000.0;
+    assert_relative_eq!(drawn.sum::<f64>() / 15_000.0, truth, max_relative = 0.06);
+}
+
 #[test]
 fn events_tell_the_whole_run() {
     let folder = friends();

@@ -2,10 +2,14 @@
 
 use std::convert::Infallible;
 
+use approx::assert_abs_diff_eq;
+use walkest_diagnostics::Moments;
 use walkest_estimate::Doubt;
-use walkest_estimate::backward::StepRule;
+use walkest_estimate::backward::{ExactLaw, StepRule};
 use walkest_graph::{Answer, Crawl, Csr, NodeId, Request, Stream, generate};
-use walkest_rejection::walk_estimate::{Correction, Length, Origin, Settings, Variant, Weighting};
+use walkest_rejection::walk_estimate::{
+    Allowance, Correction, Length, Origin, Settings, Variant, Weighting,
+};
 use walkest_rejection::{Geweke, IdealWalk, Restarts, WalkEstimate, metropolize, resample};
 use walkest_verify::distribution;
 use walkest_walk::walkers::Simple;
@@ -144,6 +148,49 @@ fn an_initial_crawl_that_meets_a_hub_stops_short_of_it() {
     let settings = with(Variant::Crawl, |s| s.origin = Origin::Hops(3));
     let (visits, requests) = on_a_crawl(&star, sampler(settings).budget(500), 5);
     assert!(visits.len() == 5 && requests < 100, "{requests}");
+}
+
+/// Each bound is over five standard errors: a false alarm is rarer than 1 in 100,000.
+#[test]
+fn the_figures_of_the_report_tend_to_their_exact_values() {
+    let (paw, mut law) = (paw(), ExactLaw::at(StepRule::Lazy, NodeId(0)));
+    let [after_2, after_4] = [(); 2].map(|()| {
+        (0..2).for_each(|_| law.step(&paw).unwrap());
+        law.probability(NodeId(0))
+    });
+    let thesis = Correction::Thesis {
+        clip: 0.1,
+        further: 0,
+    };
+    for correction in [Correction::OwnPath, Correction::Unweighted, thesis] {
+        let mut sampler = sampler(with(Variant::None, |s| {
+            (s.length, s.correction) = (Length::Steps(2), correction)
+        }));
+        while sampler.report().candidates < 40_000 {
+            assert_eq!(sampler.iter(&paw).take(100).count(), 100);
+        }
+        let report = sampler.report();
+        assert_abs_diff_eq!(report.missed.unwrap(), 1.0 - after_4, epsilon = 0.007);
+        assert_abs_diff_eq!(
+            report.memory.unwrap(),
+            after_2 / after_4 - 1.0,
+            epsilon = 0.06
+        );
+    }
+}
+
+/// As above.
+#[test]
+fn the_thesis_judges_a_candidate_by_an_unbiased_estimate_after_its_further_walks() {
+    let (paw, mut sampler) = (paw(), sampler(Settings::thesis(Variant::None, 1)));
+    let mut estimates = [Moments::new(); 4];
+    while estimates[3].count() < 3000 {
+        if let Ok(Some(found)) = sampler.advance(&paw, Allowance::default(), &mut |_| {}) {
+            estimates[found.node.index()].push(found.probability);
+        }
+    }
+    let found = estimates.map(|estimates| 24.0 * estimates.mean().unwrap());
+    assert_abs_diff_eq!(found[..], [4.0, 7.0, 11.0, 2.0][..], epsilon = 0.25);
 }
 
 #[test]
