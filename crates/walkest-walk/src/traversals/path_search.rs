@@ -58,6 +58,7 @@ impl Ball {
 
     fn add(&mut self, node: NodeId, list: &[NodeId]) {
         self.inside.insert(node, self.depth);
+        self.lister.reserve(list.len());
         for &next in list {
             self.lister.entry(next).or_insert_with(|| {
                 self.rim.push(next);
