@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::BoolishValueParser;
 use walkest::View;
 use walkest::graph::{Csr, Digraph, NodeId};
 
 use crate::generators::{self, Generator, Links};
-use crate::read::{self, Column, Format, GraphOptions, Input, Limits, Names, fold, quoted};
+use crate::read::{self, Column, GraphOptions, Input, Limits, Names, fold, quoted};
 use crate::{Error, output, progress};
 
 /// Which pairs of a directed graph are neighbours.
@@ -22,21 +21,20 @@ pub(crate) enum Direction {
 }
 
 /// The arguments that say how to load a graph.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct Loading {
-    /// A table of node columns, the id first
+    /// A table of node columns
     #[arg(long, value_name = "FILE")]
     pub(crate) attrs: Option<PathBuf>,
+    /// The column of that table which names the nodes [default: id, or else the first]
+    #[arg(long, value_name = "COL", requires = "attrs")]
+    pub(crate) id: Option<String>,
     /// Read lines as arcs, and walk this view of them
     #[arg(long, value_name = "VIEW")]
     pub(crate) directed: Option<Direction>,
-    /// The graph file's layout [default: told from its name and content]
-    #[arg(long)]
-    pub(crate) format: Option<Format>,
-    /// Whether an edge list starts with column names [default: told from its content]
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    pub(crate) header: Option<bool>,
+    #[command(flatten)]
+    pub(crate) file: GraphOptions,
 }
 
 impl Loading {
@@ -50,18 +48,14 @@ impl Loading {
             (has_form || Generator::named(spec).is_some()) && !graph.exists()
         };
         let mut dataset = match graph.to_str().filter(is_spec) {
-            Some(spec) => Dataset::generate_as(spec, Limits::default(), self.directed)?,
-            None => {
-                let options = GraphOptions {
-                    format: self.format,
-                    header: self.header,
-                    ..GraphOptions::default()
-                };
-                Dataset::read(progress::open(graph)?, options, self.directed)?
+            Some(_) if self.file.weighted => {
+                return Err(Error::refused("the generators give no weights"));
             }
+            Some(spec) => Dataset::generate_as(spec, Limits::default(), self.directed)?,
+            None => Dataset::read(progress::open(graph)?, &self.file, self.directed)?,
         };
         if let Some(attrs) = &self.attrs {
-            dataset.read_columns(progress::open(attrs)?)?;
+            dataset.read_columns(progress::open(attrs)?, self.id.as_deref())?;
         }
         dataset.notes.iter().for_each(output::note);
         Ok(dataset)
@@ -80,6 +74,9 @@ pub struct Dataset {
     pub(crate) graph: Csr,
     /// The arcs, if the file was read as directed.
     pub(crate) arcs: Option<Digraph>,
+    /// Each row's source, target and weight, if those were read. Loops are left out and repeats
+    /// are not. Read as directed, a symmetric file gives each row in both directions.
+    pub weighted: Vec<(u32, u32, f64)>,
     /// How a crawl turns the API's lists into `graph`.
     pub(crate) view: View,
     /// The columns from a file or a generator.
@@ -99,7 +96,7 @@ pub(crate) enum Source<'a> {
 
 /// Results get passed on, so they name a file without its folders.
 fn file_name(input: &Input<'_>) -> String {
-    let path = Path::new(input.name());
+    let path = Path::new(&input.name);
     path.file_name()
         .map_or(path, Path::new)
         .display()
@@ -113,6 +110,7 @@ impl Dataset {
             names,
             graph,
             arcs: None,
+            weighted: Vec::new(),
             view: View::Listed,
             columns: Vec::new(),
             notes: Vec::new(),
@@ -175,12 +173,17 @@ impl Dataset {
     /// As for [`read::graph`].
     pub(crate) fn read(
         input: Input<'_>,
-        options: GraphOptions,
+        options: &GraphOptions,
         directed: Option<Direction>,
     ) -> Result<Self, Error> {
         let name = file_name(&input);
         let mut file = read::graph(input, options)?;
         let nodes = file.names.count();
+        if file.symmetric && directed.is_some() {
+            let reversed = Vec::from_iter(file.pairs.iter().map(|&(u, v)| (v, u)));
+            file.pairs.extend(reversed);
+            file.weights.extend_from_within(..);
+        }
         let mut dataset = match directed {
             None => Self::new(
                 &name,
@@ -188,23 +191,24 @@ impl Dataset {
                 Csr::from_edges(nodes, &file.pairs).map_err(Error::refused)?,
             ),
             Some(direction) => {
-                if file.symmetric {
-                    file.pairs = file
-                        .pairs
-                        .iter()
-                        .flat_map(|&(u, v)| [(u, v), (v, u)])
-                        .collect();
-                }
                 let arcs = Digraph::from_arcs(nodes, &file.pairs).map_err(Error::refused)?;
                 Self::of_arcs(&name, file.names, arcs, direction)?
             }
         };
+        let rows = file.pairs.iter().zip(file.weights);
+        dataset.weighted = rows
+            .filter(|((u, v), _)| u != v)
+            .map(|(&(u, v), weight)| (u, v, weight))
+            .collect();
+        dataset
+            .notes
+            .push(format!("{name}: read as {}", file.reading));
         if let Some(twin) = dataset.names.twin().map(quoted) {
             dataset.notes.push(format!(
                 "{name}: {twin} and the same name in another letter case or punctuation are two nodes"
             ));
         }
-        if let Some(stray) = dataset.names.strays().next().map(quoted) {
+        if let Some(stray) = dataset.names.stray().map(quoted) {
             dataset.notes.push(format!(
                 "{name}: {stray} is read as a node, though most nodes are numbers"
             ));
@@ -216,22 +220,11 @@ impl Dataset {
     ///
     /// # Errors
     /// As for [`read::columns`].
-    pub(crate) fn read_columns(&mut self, input: Input<'_>) -> Result<(), Error> {
+    pub(crate) fn read_columns(&mut self, input: Input<'_>, id: Option<&str>) -> Result<(), Error> {
         let name = file_name(&input);
-        let table = read::columns(input, &self.names)?;
-        for (count, what) in [
-            (
-                table.nodes_without_row,
-                "nodes with no row, whose values are missing",
-            ),
-            (
-                table.rows_without_node,
-                "rows that name no node of the graph",
-            ),
-        ] {
-            self.notes
-                .extend((count > 0).then(|| format!("{name}: {what}: {count}")));
-        }
+        let table = read::columns(input, &self.names, id)?;
+        self.notes
+            .push(format!("{name}: read as {}", table.reading));
         if table
             .columns
             .iter()

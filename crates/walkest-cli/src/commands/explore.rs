@@ -9,7 +9,7 @@ use crate::{Error, output};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    group = clap::ArgGroup::new("loading").args(["attrs", "directed", "format", "header"]).multiple(true).requires("graph"),
+    group = clap::ArgGroup::new("loading").args(["attrs", "directed", "format", "header", "columns", "comments", "missing"]).multiple(true).requires("graph"),
     after_help = "\
 It prints the page's address, and serves it to this machine alone until you press Ctrl-C. On the
 page you can also upload a graph, or choose a built-in one.

@@ -124,9 +124,9 @@ pub(super) fn load(body: &[u8]) -> Result<Dataset, Error> {
             let directed = directed
                 .map(|view| choice(&view, "a view of a directed graph"))
                 .transpose()?;
-            let mut dataset = Dataset::read(input(graph, edges), options, directed)?;
+            let mut dataset = Dataset::read(input(graph, edges), &options, directed)?;
             if let Some(name) = columns {
-                dataset.read_columns(input(name, table))?;
+                dataset.read_columns(input(name, table), None)?;
             }
             Ok(dataset)
         }

@@ -1,188 +1,198 @@
-//! A table of draws, with a column for each chain.
+//! Draws: a column for each chain, or for each parameter, as in CmdStan's files and long tables.
 
-use super::numbers::{Numbers, is_failed, is_missing, is_number, plain};
-use super::rows::{BLANKS, Row, Rows};
-use super::{Input, MAX_CELLS, ReadError, fold, quoted};
+use indexmap::IndexMap;
 
-/// The chains of a file.
-#[derive(Clone, Debug, PartialEq)]
+use super::numbers::{Numbers, is_failed, is_gap, is_number};
+use super::rows::{BLANKS, Row, Rows, SAMPLE_ROWS};
+use super::{Input, MAX_CELLS, ReadError, STATE_HEADER, fold};
+
+/// The draws of one or more files.
+#[derive(Clone, Debug, Default)]
 pub struct Chains {
-    /// Each chain's name in the header, or else its place.
-    pub names: Vec<String>,
-    /// Each chain's draws, all finite. One chain may end before another.
-    pub draws: Vec<Vec<f64>>,
+    /// Whether a file starts with column names, if the user has said so.
+    pub header: Option<bool>,
+    /// Whether a column is a parameter, even in a file that does not show it.
+    pub by_parameter: bool,
+    /// The draws of each chain of each parameter, with NaN for one that is not finite. Where a
+    /// column is a chain, the one parameter has no name.
+    pub parameters: IndexMap<String, IndexMap<String, Vec<f64>>>,
 }
 
-/// Reads chains. The header is optional, and columns of row numbers or of words are left out.
-///
-/// # Errors
-///
-/// If the input cannot be read, has no draw, has a cell that is not a number or a gap within a
-/// chain, or is past [`MAX_CELLS`].
-pub fn chains(input: Input<'_>) -> Result<Chains, ReadError> {
-    let mut rows = Rows::new(input)?;
-    let sample = rows.sample();
-    let Some(first) = first_draw(&sample) else {
-        return Err(rows.error(None, "the file has no numbers"));
-    };
-    let (above, draws) = sample.split_at(first);
-    let is_one_column = rows.separator == b',' && has_decimal_commas(above.last(), draws);
-    let width = if is_one_column {
-        1
-    } else {
-        draws[0].cells().len()
-    };
-    let is_header = |row: &&Row| match rows.separator {
-        BLANKS => row.width() == width,
-        _ => row.cells().len() >= draws[0].width().min(width),
-    };
-    let header = above.last().filter(is_header);
-    let width = header.map_or(width, |header| header.cells().len());
-    rows.start_at(above.last().map_or(0, |row| row.line + 1));
-    let is_chain = |&column: &usize| {
-        let is_remark = |row: &Row| {
-            !row.cell(column).contains(char::is_numeric) && !is_number(row.cell(column))
-        };
-        header.is_none() || !draws.iter().all(is_remark)
-    };
-    let columns: Vec<usize> = (0..width).filter(is_chain).collect();
+impl Chains {
+    /// Adds the chains of a file, and says how it was read.
+    ///
+    /// # Errors
+    /// If the input cannot be read, has no draw, has a cell that is not a number or a gap within a
+    /// chain, or is past [`MAX_CELLS`].
+    pub fn read(&mut self, input: Input<'_>) -> Result<String, ReadError> {
+        input.read(|rows| self.add(rows))
+    }
 
-    let (mut row, mut numbers, mut lines) = (Row::default(), Numbers::new(), Vec::new());
-    while rows.read(&mut row)? {
-        if row.marked {
-            continue;
+    fn add(&mut self, mut rows: Rows<'_>) -> Result<String, ReadError> {
+        let table = Table::find(&mut rows, self.header)?;
+        let (header, model, width) = (&table.header, &table.model, table.width());
+        let is_long = self.by_parameter || table.is_stan() || table.keys != [None; 2];
+        let (columns, others): (Vec<_>, Vec<_>) = (0..width).partition(|&at| table.has_draws(at));
+        // By chain and parameter, where rows name them, and then by column.
+        let mut series: IndexMap<[String; 2], Vec<Numbers>> = IndexMap::new();
+        let (mut row, mut ended, mut part) = (Row::default(), vec![None; width], 1);
+        while rows.read(&mut row)? {
+            let is_short = rows.separator == BLANKS && row.width() < width;
+            if row.marked || row == *header {
+                part += usize::from(is_long && !row.marked); // The next of several joined files.
+                continue;
+            } else if !table.is_split && (is_short || row.width() > width) {
+                return Err(row.unlike(model));
+            } else if row.line * width as u64 > MAX_CELLS {
+                return Err(row.error(format!("the table is over the limit of {MAX_CELLS} cells")));
+            }
+            let [chain, parameter] = table.keys.map(|at| at.map(|at| row.cell(at).to_owned()));
+            let key = [
+                chain.unwrap_or(part.to_string()),
+                parameter.unwrap_or_default(),
+            ];
+            let numbers = series.entry(key).or_default();
+            numbers.truncate(if row.ends_warm_up { 0 } else { width });
+            numbers.resize_with(columns.len(), Numbers::new);
+            let joined = table
+                .is_split
+                .then(|| Vec::from_iter(row.filled()).join(","));
+            for (numbers, &at) in numbers.iter_mut().zip(&columns) {
+                let cell = joined.as_deref().unwrap_or(row.cell(at));
+                let is_infinite = cell.parse().is_ok_and(f64::is_infinite);
+                if cell.is_empty() && !is_long {
+                    ended[at].get_or_insert(row.line);
+                } else if let Some(line) = ended[at] {
+                    let cause = format!("{} has no draw here, and goes on", header.title(at));
+                    return Err(ReadError::at(line, cause));
+                } else {
+                    numbers.push(row.line, if is_infinite { "" } else { cell });
+                }
+            }
         }
-        if is_one_column {
-            numbers.push(row.line, &row.filled().collect::<Vec<_>>().join(","));
-        } else if row.width() > width || (rows.separator == BLANKS && row.width() < width) {
-            let cause = format!(
-                "the row has {} cells where the table has {width}",
-                row.width()
-            );
-            return Err(rows.error(row.line, cause));
-        } else {
-            columns
-                .iter()
-                .for_each(|&column| numbers.push(row.line, row.cell(column)));
+        for ([chain, parameter], numbers) in series {
+            let chain = format!("{}:{chain}", rows.file);
+            for (numbers, &at) in numbers.into_iter().zip(&columns) {
+                let name = match header.cell(at) {
+                    "" if header.line == 0 => (at + 1).to_string(),
+                    "" => header.title(at),
+                    _ if !parameter.is_empty() => parameter.clone(),
+                    name => name.into(),
+                };
+                let [name, chain] = if is_long {
+                    [&*name, &chain]
+                } else {
+                    ["", &name]
+                };
+                let draws =
+                    numbers.finish("", if table.is_split { b';' } else { rows.separator })?;
+                let chains = self.parameters.entry(name.into()).or_default();
+                chains.insert(chain.into(), draws);
+            }
         }
-        lines.push(row.line);
-        if lines.len() as u64 * width as u64 > MAX_CELLS {
-            return Err(rows.error(
-                row.line,
-                format!("the table is over the limit of {MAX_CELLS} cells"),
-            ));
+        let each = if is_long { "parameter" } else { "chain" };
+        let mut reading = format!("a column for each {each}, {}", rows.parted());
+        for at in others.into_iter().filter(|&at| !model.cell(at).is_empty()) {
+            reading += &format!(", less {}", header.title(at));
         }
+        Ok(reading)
     }
-    let separator = if is_one_column { b';' } else { rows.separator };
-    let cells = numbers.finish(&rows.lines.file, "", separator)?;
-
-    let mut chains = Chains {
-        names: Vec::new(),
-        draws: Vec::new(),
-    };
-    for (place, &column) in columns.iter().enumerate() {
-        let name = header.map(|header| header.cell(column));
-        let mut draws: Vec<f64> = cells
-            .iter()
-            .skip(place)
-            .step_by(columns.len())
-            .copied()
-            .collect();
-        draws.truncate(
-            draws
-                .iter()
-                .rposition(|draw| !draw.is_nan())
-                .map_or(0, |last| last + 1),
-        );
-        if draws.is_empty() || (width > 1 && name.is_some_and(|name| is_row_number(name, &draws))) {
-            continue;
-        }
-        let name = name.filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| (chains.names.len() + 1).to_string(), str::to_owned);
-        if let Some(gap) = draws.iter().position(|draw| draw.is_nan()) {
-            let cause = format!(
-                "chain {} has no draw here, and goes on below",
-                quoted(&name)
-            );
-            return Err(rows.error(lines[gap], cause));
-        }
-        chains.names.push(name);
-        chains.draws.push(draws);
-    }
-    if chains.draws.is_empty() {
-        return Err(rows.error(None, "the file has no chain"));
-    }
-    Ok(chains)
 }
 
-/// The first row with a number, unless it only counts the columns above fractional draws.
-fn first_draw(sample: &[Row]) -> Option<usize> {
-    // Damaged draws count too, so that they are reported and not passed over as titles.
-    let is_like_number = |cell: &str| {
-        is_number(cell)
-            || is_missing(cell)
-            || is_failed(cell)
-            || cell.parse::<f64>().is_ok()
-            || !cell.contains(char::is_alphabetic)
-    };
+/// The top of a table of draws.
+struct Table {
+    /// It is empty if there is none.
+    header: Row,
+    /// The header, or else the first draws.
+    model: Row,
+    draws: Vec<Row>,
+    /// One column needs no separator, so a spreadsheet leaves its decimal commas unquoted.
+    is_split: bool,
+    /// The columns that name a row's chain, and the parameter of its `value`.
+    keys: [Option<usize>; 2],
+}
+
+impl Table {
+    fn find(rows: &mut Rows<'_>, has_header: Option<bool>) -> Result<Self, ReadError> {
+        let mut above = rows.sample();
+        let draws = above.split_off(first_draw(&above, has_header)?);
+        let mut header = above.pop().unwrap_or_default();
+        rows.start_after(header.line);
+        let is_pair = |row: &Row| row.width() < 3 && !row.cell(0).contains('.');
+        let is_padded = |row: &Row| matches!(row.cell(1).as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let is_single = header.cells().len() == 1;
+        let is_split = (rows.separator == b',' && draws.iter().all(is_pair))
+            && (is_single || header.line == 0 && draws.iter().any(is_padded));
+        if (is_single || rows.separator == BLANKS)
+            && !is_split
+            && header.width() != draws[0].width()
+        {
+            header = Row::default(); // It is a title.
+        }
+        header.check_names()?;
+        let find = |name| header.position(name).filter(|_| !is_single);
+        let keys = [
+            find("chain"),
+            find("value").and(find("parameter").or(find("variable"))),
+        ];
+        let model = if header.line > 0 { &header } else { &draws[0] }.clone();
+        Ok(Self {
+            header,
+            model,
+            draws,
+            is_split,
+            keys,
+        })
+    }
+
+    fn width(&self) -> usize {
+        self.model
+            .cells()
+            .take(if self.is_split { 1 } else { usize::MAX })
+            .len()
+    }
+
+    fn is_stan(&self) -> bool {
+        self.header.cells().any(|name| name == "lp__")
+    }
+
+    fn has_draws(&self, at: usize) -> bool {
+        let (name, cells) = (self.header.cell(at), || {
+            self.draws.iter().map(|x| x.cell(at))
+        });
+        let is_other = ["draw", "iteration", "iter", "index", "step"].contains(&&*fold(name))
+            || (self.keys[0] == Some(at) || self.keys[1].is_some() && fold(name) != "value")
+            || (at == 0 && self.header.line > 0 && self.header.is_unnamed(0))
+            || (self.is_stan() && name.ends_with("__") && name != "lp__");
+        let is_lost = !name.is_empty() && cells().all(str::is_empty);
+        !(is_other && self.width() > 1) && (is_lost || cells().any(is_draw))
+    }
+}
+
+/// Whether a cell is a draw. Damaged ones count, so that they are reported and not passed over.
+fn is_draw(cell: &str) -> bool {
+    let is_like_number = cell.parse::<f64>().is_ok() || !cell.contains(char::is_alphabetic);
+    !cell.is_empty() && (is_number(cell) || is_like_number || is_gap(cell) || is_failed(cell))
+}
+
+/// The index of the first row of draws.
+fn first_draw(sample: &[Row], header: Option<bool>) -> Result<usize, ReadError> {
     // The top row may mix words and numbers, as `Run 4` does.
-    let is_draw = |(at, row): (usize, &Row)| match at {
-        0 => row.filled().all(is_like_number) && row.filled().any(is_number),
-        _ => row.filled().any(is_like_number),
-    };
-    let first = sample.iter().enumerate().position(is_draw)?;
-    let numbers: Vec<&str> = sample[first]
-        .filled()
-        .filter(|cell| is_number(cell))
-        .collect();
-    let counts_from = |start: usize| {
-        numbers
-            .iter()
-            .zip(start..)
-            .all(|(cell, n)| *cell == n.to_string())
-    };
-    let is_fraction =
-        |cell: &str| is_number(cell) && plain(cell).is_none_or(|draw| draw.fract() != 0.0);
-    let is_header = first == 0
-        && numbers.len() > 1
-        && (counts_from(0) || counts_from(1))
-        && sample
-            .get(1)
-            .is_some_and(|row| row.filled().any(is_fraction));
-    Some(first + usize::from(is_header))
-}
-
-/// One column needs no separator, so a spreadsheet leaves its decimal commas unquoted.
-fn has_decimal_commas(header: Option<&Row>, draws: &[Row]) -> bool {
-    let is_split = |row: &Row| {
-        let is_fraction =
-            |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains('.');
-        row.cells().len() == 1
-            || (row.cells().len() == 2
-                && row.cell(0).parse::<i64>().is_ok()
-                && is_fraction(row.cell(1)))
-    };
-    let is_no_integer =
-        |row: &Row| row.cell(0) == "-0" || (row.cell(1).len() > 1 && row.cell(1).starts_with('0'));
-    draws.iter().all(is_split)
-        && header.map_or_else(
-            || draws.iter().any(is_no_integer),
-            |header| header.cells().len() == 1,
-        )
-}
-
-fn is_row_number(name: &str, draws: &[f64]) -> bool {
-    let words = [
-        "",
-        "index",
-        "iter",
-        "iteration",
-        "draw",
-        "step",
-        "row",
-        "sample",
-        "t",
-        "time",
-    ];
-    words.contains(&fold(name).as_str()) && draws.is_sorted_by(|a, b| a < b && b.fract() == 0.0)
+    let first = (0..sample.len()).find(|&at| match at {
+        0 => header != Some(true) && sample[0].filled().all(is_draw),
+        _ => sample[at].filled().any(is_draw),
+    });
+    let first = first.ok_or(ReadError::at(None, "the file has no numbers"))?;
+    let (top, mut below) = (&sample[0], sample[1..].iter().flat_map(Row::filled));
+    let is_fractional = || sample[1].filled().any(|cell| cell.contains(['.', ',']));
+    // pandas numbers the columns that have no name.
+    let counts = sample.len() > 1 && (top.counts_from(0) || top.counts_from(1));
+    let cause = "these may be draws, or the columns' numbers";
+    match first == 0 && header.is_none() && counts {
+        true if is_fractional() || top.cell(0).is_empty() => Ok(1),
+        true if top.cell(0) == "1" => Ok(0),
+        true if sample.len() == SAMPLE_ROWS && !below.any(|cell| cell == "0") => Ok(1),
+        true => Err(top.error(cause).unless(STATE_HEADER)),
+        false => Ok(first),
+    }
 }

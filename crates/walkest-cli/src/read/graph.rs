@@ -1,17 +1,24 @@
 //! Edge lists, adjacency lists and Matrix Market files.
 
-use foldhash::HashSet;
+use std::borrow::Cow;
 
-use super::header::{Layout, may_be_keyed, stem};
+use clap::builder::BoolishValueParser;
+use foldhash::HashSet;
+use indexmap::IndexMap;
+
+use super::layout::{self, STATE_ADJLIST, STATE_ENDS, named_ends};
 use super::names::{Names, Pairs, is_rounded, leading_number};
-use super::numbers::{is_failed, is_missing};
-use super::rows::{BLANKS, Row, Rows};
-use super::{Input, Limits, ReadError, quoted};
+use super::numbers::{Numbers, is_failed, is_gap, is_missing, plain};
+use super::rows::{BLANKS, Row, Rows, is_marked};
+use super::{Input, Limits, ReadError, STATE_HEADER, foreign, quoted};
+
+const STATE_MISSING: &str = "--missing yes or --missing no";
+const KEEP_NODE: &str = "--missing yes to keep the other node";
 
 /// How a file lays out a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// An edge a row; further columns are ignored
+    /// An edge a row
     Edges,
     /// A node and then all its neighbours
     Adjlist,
@@ -19,14 +26,29 @@ pub enum Format {
     Mtx,
 }
 
-/// What the user knows of a file. The default works it out from the name and the content.
-#[derive(Clone, Copy, Debug, Default)]
+/// What the user knows of a file. What is left out is told from its name and content, or refused.
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct GraphOptions {
-    /// The layout.
+    /// The graph file's layout
+    #[arg(long)]
     pub format: Option<Format>,
-    /// Whether an edge list has a row of column names.
+    /// Whether an edge list starts with column names
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub header: Option<bool>,
+    /// The columns of an edge's source, target and perhaps weight, by name or counted from 1
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// Whether #word or %word starts a comment, and is not a name
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub comments: Option<bool>,
+    /// Whether NA, null or an empty cell stands for no node, and is not a name
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub missing: Option<bool>,
+    /// Whether to read a weight for each edge.
+    #[arg(skip)]
+    pub weighted: bool,
     /// The largest graph to accept.
+    #[arg(skip)]
     pub limits: Limits,
 }
 
@@ -37,247 +59,233 @@ pub struct GraphFile {
     pub names: Names,
     /// Each source and target, repeats and loops included.
     pub pairs: Vec<(u32, u32)>,
+    /// The weight of each pair, finite and not negative, if that was asked for.
+    pub weights: Vec<f64>,
     /// The file says that each pair stands for an arc in both directions.
     pub symmetric: bool,
+    /// How the file was read, in words.
+    pub reading: String,
 }
 
 /// Reads a graph.
 ///
 /// # Errors
-///
 /// If the input cannot be read, is in another format, can be understood in two ways, has no
-/// node, or is past the [`Limits`].
-pub fn graph(input: Input<'_>, options: GraphOptions) -> Result<GraphFile, ReadError> {
-    let rows = Rows::new(input)?;
-    let sample = rows.sample();
-    let banner: Vec<&str> = rows.banner.split_whitespace().collect();
-    if let Some(other) = other_format(&banner) {
-        let cause = format!("this looks like {other}; export it as an edge list or as CSV");
-        return Err(rows.error(None, cause));
+/// node, lacks a weight that was asked for, or is past the [`Limits`].
+pub fn graph(input: Input<'_>, options: &GraphOptions) -> Result<GraphFile, ReadError> {
+    input.read(|rows| read(rows, options.clone()))
+}
+
+fn read(rows: Rows<'_>, mut options: GraphOptions) -> Result<GraphFile, ReadError> {
+    let (name, sample) = (rows.file.to_lowercase().replace(".gz", ""), rows.sample());
+    let extension = name.rsplit_once('.').unwrap_or_default().1;
+    // Matrix Market and KONECT say in their first line what follows.
+    let banner = rows.head.first().cloned().unwrap_or_default();
+    let banner = Vec::from_iter(banner.split_whitespace());
+    let widths = HashSet::from_iter(sample.iter().map(Row::width));
+    let declared = match banner[..] {
+        [first, ..] if first.ends_with("%matrixmarket") => Some(Format::Mtx),
+        ["%", "sym" | "asym" | "bip", ..] => Some(Format::Edges),
+        _ if extension == "mtx" => Some(Format::Mtx),
+        _ => matches!(extension, "adjlist" | "adj").then_some(Format::Adjlist),
+    };
+    let is_stated = options.format.is_some() || !options.columns.is_empty();
+    if !is_stated && declared.is_none_or(|format| format == Format::Adjlist) {
+        foreign::refuse(foreign::by_text(extension, &rows.head))?;
+        let is_named = sample.iter().any(|row| named_ends(row).is_some());
+        foreign::refuse(foreign::by_shape(&sample).filter(|_| !is_named))?;
     }
-    let is_matrix = banner
-        .first()
-        .is_some_and(|word| word.ends_with("%matrixmarket"));
-    let symmetric = match banner[..] {
-        [_, _, "array", ..] if is_matrix => {
-            return Err(rows.error(None, "a dense Matrix Market array is not a list of edges"));
-        }
-        [.., kind] if is_matrix => kind.ends_with("symmetric") || kind == "hermitian",
-        _ => banner.starts_with(&["%", "sym"]),
-    };
-    let two_sided = banner.starts_with(&["%", "bip"]);
-    let file = rows.lines.file.to_lowercase();
-    let format = match (
-        options.format,
-        file.trim_end_matches(".gz").rsplit('.').next(),
-    ) {
-        (Some(stated), _) => stated,
-        _ if is_matrix => Format::Mtx,
-        (_, Some("mtx")) => Format::Mtx,
-        (_, Some("adjlist" | "adj")) => Format::Adjlist,
-        _ if rows.separator == BLANKS && is_adjacency(&sample) => Format::Adjlist,
-        _ => Format::Edges,
-    };
+    let is_dense = declared == Some(Format::Mtx) && banner.contains(&"array");
+    foreign::refuse(is_dense.then_some("a dense Matrix Market array"))?;
+    let is_ragged = !is_stated && rows.separator == BLANKS && widths.len() > 3;
+    let told = (is_ragged && may_be_adjacency(&sample)).then_some(Format::Adjlist);
+    options.format = options.format.or(declared).or(told);
+    let says_so = |x: &&str| x.ends_with("symmetric") || ["sym", "hermitian"].contains(x);
+    let symmetric = declared.is_some() && banner.iter().any(says_so);
     let mut reader = Reader {
         rows,
+        options,
         pairs: Pairs::default(),
-        two_sided,
-        limits: options.limits,
-        gap: None,
+        weights: Numbers::new(),
+        two_sided: banner.starts_with(&["%", "bip"]),
+        checked: 0,
     };
-    match format {
-        Format::Edges => reader.edges(&sample, options)?,
-        Format::Adjlist => reader.adjacency()?,
-        Format::Mtx => reader.matrix()?,
-    }
-    let (names, pairs) = reader.pairs.finish();
-    if pairs.is_empty() {
-        return Err(reader
-            .rows
-            .error(None, "the graph is empty: the file has no edge"));
-    }
-    if let Some((line, gap)) = reader.gap.filter(|_| names.strays().next().is_some()) {
-        let cause = format!(
-            "{} stands where the other rows have a node's number",
-            quoted(&gap)
-        );
-        return Err(reader.rows.error(line, cause));
-    }
-    options
-        .limits
-        .check(names.count(), pairs.len())
-        .map_err(|cause| reader.rows.error(None, cause))?;
+    let reading = match (reader.options.format, &banner[..]) {
+        (Some(Format::Mtx), _) => reader.matrix()?,
+        (Some(Format::Adjlist), _) => reader.adjacency(&sample)?,
+        (_, ["%", _, "dynamic", ..]) => reader.dynamic(symmetric)?,
+        _ => reader.edges()?,
+    };
+    let ((names, pairs), separator) = (reader.pairs.finish(), reader.rows.separator);
+    let edges = pairs.iter().filter(|(from, to)| from != to).count();
+    let within = match pairs.is_empty() {
+        true => Err("the graph is empty: the file has no edge".into()),
+        false => reader.options.limits.check(names.count(), edges),
+    };
+    within.map_err(|cause| ReadError::at(None, cause))?;
     Ok(GraphFile {
         names,
         pairs,
+        weights: reader.weights.finish(" as a weight", separator)?,
         symmetric,
+        reading,
     })
 }
 
-fn other_format(banner: &[&str]) -> Option<&'static str> {
-    match banner {
-        ["<?xml" | "<graphml" | "<gexf" | "<!doctype" | "<html>", ..] => Some("XML or HTML"),
-        ["*vertices" | "*network", ..] => Some("a Pajek file"),
-        ["graph"] | ["graph", "["] => Some("GML"),
-        ["creator", text, ..] if text.starts_with('"') => Some("GML"),
-        ["graph" | "digraph" | "strict", .., "{"] => Some("a Graphviz file"),
-        [first, ..] if ["{", "[{", "[["].iter().any(|open| first.starts_with(open)) => Some("JSON"),
-        _ => None,
-    }
-}
-
-/// Rows of many lengths, each for a node of its own, whose later cells name nodes too.
-fn is_adjacency(sample: &[Row]) -> bool {
-    let widths: HashSet<usize> = sample.iter().map(Row::width).collect();
+/// Whether each row is for a node of its own, and its next cells may name nodes too.
+fn may_be_adjacency(sample: &[Row]) -> bool {
     let nodes: HashSet<&str> = sample.iter().map(|row| row.cell(0)).collect();
-    let third_is_node = sample.iter().any(|row| nodes.contains(row.cell(2)));
-    let has_dictionary = sample.iter().any(|row| row.cell(2).starts_with('{'));
-    widths.len() > 3 && nodes.len() == sample.len() && third_is_node && !has_dictionary
+    let has_nodes = |at| sample.iter().any(|row| nodes.contains(row.cell(at)));
+    nodes.len() == sample.len() && has_nodes(1) && has_nodes(2)
 }
 
 struct Reader<'a> {
     rows: Rows<'a>,
+    options: GraphOptions,
     pairs: Pairs,
+    weights: Numbers,
     /// Sources and targets are different nodes, though both are numbered from 1.
     two_sided: bool,
-    limits: Limits,
-    /// The first name such as `NA`, and its line. Among numbers, it is no name.
-    gap: Option<(u64, String)>,
+    /// The number of pairs at which the limits were last checked.
+    checked: usize,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, row: &Row, from: &str, to: &str) -> Result<(), ReadError> {
-        for name in [from, to] {
-            if is_rounded(name) {
-                let cause = format!(
-                    "the id {} has lost digits; format the column as text, and export it afresh",
-                    quoted(name)
-                );
-                return Err(self.rows.error(row.line, cause));
-            }
-            if self.gap.is_none() && is_missing(name) {
-                self.gap = Some((row.line, name.into()));
-            }
+    /// Adds an edge, or with only one end just its node.
+    fn add(&mut self, row: &Row, ends: [Option<&str>; 2], weight: &str) -> Result<(), ReadError> {
+        for end in ends.into_iter().flatten() {
+            let (cause, remedy) = match self.options.missing {
+                _ if is_rounded(end) => ("has lost digits; export its column as text", None),
+                Some(true) if is_missing(end) => {
+                    return self.add(row, ends.map(|end| end.filter(|x| !is_missing(x))), "");
+                }
+                _ if is_failed(end) => ("is a spreadsheet's error, not a node", None),
+                _ if row.cells().len() < 2 && end.is_empty() => ("is no second node", None),
+                _ if end.is_empty() => ("is no name, and an edge needs two nodes", Some(KEEP_NODE)),
+                None if is_missing(end) => ("may be a name, or no node", Some(STATE_MISSING)),
+                _ => continue,
+            };
+            return Err(row.error(format!("{} {cause}", quoted(end))).unless(remedy));
         }
-        if self.two_sided {
-            self.pairs.add(&format!("row{from}"), &format!("col{to}"));
-        } else {
-            self.pairs.add(from, to);
+        if self.options.weighted {
+            let weight = if ends.contains(&None) { "0" } else { weight };
+            if is_gap(weight) {
+                return Err(row.error("the edge has no weight"));
+            } else if weight.starts_with(['-', '\u{2212}']) && plain(weight) != Some(0.0) {
+                return Err(row.error(format!("the weight {} is negative", quoted(weight))));
+            }
+            self.weights.push(row.line, weight);
         }
-        self.limits
-            .check(self.pairs.text_count(), self.pairs.pairs.len())
-            .map_err(|cause| self.rows.error(row.line, cause))
-    }
-
-    fn edges(&mut self, sample: &[Row], options: GraphOptions) -> Result<(), ReadError> {
-        let layout = Layout::find(sample, options.header);
-        let Some(model) = sample.get(layout.header.unwrap_or(layout.first)) else {
-            return Ok(());
+        let name = |side: usize| match self.two_sided {
+            true => Some(Cow::from(["row", "col"][side].to_owned() + ends[side]?)),
+            false => ends[side].map(Cow::from),
         };
-        self.rows
-            .start_at(model.line + u64::from(layout.header.is_some()));
-        let is_guess = options.format.is_none();
-        let edges = &sample[layout.first..];
-        if is_guess && is_matrix_of_bits(edges) {
-            let cause = "this looks like an adjacency matrix; list one edge a row instead";
-            return Err(self.rows.error(model.line, cause));
+        match [0, 1].map(name) {
+            [Some(from), Some(to)] => self.pairs.add(&from, &to),
+            [Some(node), _] | [_, Some(node)] => self.pairs.add(&node, &node),
+            _ => return Err(row.error("the row names no node")),
         }
-        if is_guess && layout.header.is_some() && may_be_keyed(model, layout.ends) {
-            let cause = "this may be a table of node columns, which goes to --attrs; if it lists edges, name their \
-                         ends source and target, or pass --format edges (the first two cells)";
-            return Err(self.rows.error(model.line, cause));
-        }
-        let is_bare = layout.ends == [0, 1] && model.width() == 2 && !self.two_sided;
-        let mut row = Row::default();
-        loop {
-            if is_bare && self.pairs.is_numeric() && self.rows.is_past_sample() {
-                self.bare_numbers();
-            }
-            if !self.rows.read(&mut row)? {
-                break;
-            }
-            let [from, to] = layout.ends.map(|column| row.cell(column));
-            let fits = self.fits(&row, model, layout.header.is_some());
-            if let Some(failed) = [from, to].into_iter().find(|cell| is_failed(cell)) {
-                let cause = format!("{} is a spreadsheet's error, not a node", quoted(failed));
-                return Err(self.rows.error(row.line, cause));
-            }
-            if row.marked {
-                let is_numeric = self.pairs.is_numeric() && !self.pairs.pairs.is_empty();
-                if !fits || to.is_empty() || is_numeric {
-                    continue;
-                }
-                if layout.header.is_none() {
-                    let cause = format!(
-                        "{} may be a name or a comment; put a name in quotes, or a space after a comment's mark",
-                        quoted(from)
-                    );
-                    return Err(self.rows.error(row.line, cause));
-                }
-            }
-            if from.is_empty() || to.is_empty() {
-                let cells = quoted(&row.filled().collect::<Vec<_>>().join(" "));
-                let cause = format!(
-                    "an edge needs two nodes, and {cells} lacks one; for an adjacency list pass --format adjlist"
-                );
-                return Err(self.rows.error(row.line, cause));
-            }
-            if is_guess && !fits {
-                let cause = format!(
-                    "the row has {} cells where line {} has {}; put quotes round a name that holds the separator, \
-                     or pass --format edges (the first two cells) or --format adjlist",
-                    row.width(),
-                    model.line,
-                    model.width()
-                );
-                return Err(self.rows.error(row.line, cause));
-            }
-            // Files that were joined repeat their header.
-            if layout.header.is_none() || [from, to] != layout.ends.map(|column| model.cell(column))
-            {
-                self.add(&row, from, to)?;
-            }
-        }
-        if layout.header.is_none() && options.header.is_none() && self.may_be_header(edges, &layout)
-        {
-            let [from, to] = layout.ends.map(|column| quoted(model.cell(column)));
-            let cause = format!(
-                "{from} and {to} may be column names or an edge, as neither comes again; pass --header yes or --header no"
-            );
-            return Err(self.rows.error(model.line, cause));
+        // The limits are checked each time that the graph has grown by an eighth.
+        let (limits, edges) = (self.options.limits, self.pairs.pairs.len());
+        if edges > self.checked + self.checked / 8 {
+            self.checked = edges;
+            let within = limits.check(self.pairs.text_count(), edges);
+            within.map_err(|cause| row.error(cause))?;
         }
         Ok(())
     }
 
-    /// Whether a row has the columns of `model`, so that none can have slipped.
-    fn fits(&self, row: &Row, model: &Row, is_header: bool) -> bool {
-        let has_dictionary = row.cell(2).starts_with('{');
-        if self.rows.separator == BLANKS {
-            // Words above numbered nodes may be a title rather than one name for each column.
-            let is_title = is_header && row.width() == 2 && self.pairs.is_numeric();
-            return row.width() == model.width() || has_dictionary || is_title;
-        }
-        let is_padded = row.cells().len() == model.cells().len();
-        is_padded || row.width() == model.width() || (is_header && row.width() < model.width())
+    /// Whether a cell like `#word` starts a comment. Among numbers it does.
+    fn is_comment(&self, row: &Row, cell: &str, is_numeric: bool) -> Result<bool, ReadError> {
+        let cause = format!("{} may be a name or start a comment", quoted(cell));
+        let known = self.options.comments.or(is_numeric.then_some(true));
+        known.ok_or_else(|| row.error(cause).unless("--comments yes or --comments no"))
     }
 
-    /// Whether the first row of a table, taken for an edge, is unlike the rest and apart from them.
-    fn may_be_header(&self, edges: &[Row], layout: &Layout) -> bool {
-        let [first, rest @ ..] = edges else {
-            return false;
-        };
-        if self.rows.separator == BLANKS || rest.is_empty() || self.pairs.is_numeric() {
-            return false;
+    fn edges(&mut self) -> Result<String, ReadError> {
+        let is_blank = self.rows.separator == BLANKS;
+        // A mark in the second cell shows that names may start with one.
+        let is_tagged = |row: &Row| is_marked(row.cell(1).as_bytes());
+        let ahead = self.rows.ahead.make_contiguous();
+        if ahead.iter().any(is_tagged) && plain(ahead[ahead.len() - 1].cell(0)).is_none() {
+            self.options.comments.get_or_insert(false);
         }
-        let stems = |row| layout.ends.map(|column| stem(Row::cell(row, column)));
-        let is_serial = rest
-            .iter()
-            .flat_map(stems)
-            .any(|other| stems(first).contains(&other));
-        !is_serial
-            && self.pairs.pairs[1..]
-                .iter()
-                .all(|&(from, to)| from > 1 && to > 1)
+        let has_tags = self.options.comments == Some(false);
+        let sample = Vec::from_iter(ahead.iter().filter(|row| has_tags || !row.marked).cloned());
+        let (mut header, start) = layout::header(&sample, &self.options)?;
+        let edges @ [first, ..] = &sample[start..] else {
+            return Ok(String::new());
+        };
+        let above = sample[..start].last().map_or(0, |row| row.line);
+        self.rows.start_after(above);
+        if is_blank && header.width() > first.width() && named_ends(&header).is_none() {
+            header = Row::default(); // It is a title of several words.
+        }
+        let model = if header.line > 0 { &header } else { first };
+        let stated = self.options.columns.iter().map(|name| header.stated(name));
+        let stated: Vec<usize> = stated.collect::<Result<_, _>>()?;
+        let is_stated = self.options.format.is_some() || !stated.is_empty();
+        let ends = match (&stated[..], named_ends(&header)) {
+            (&[from, to] | &[from, to, _], _) if from != to => [from, to],
+            ([_, ..], _) => return Err(model.error("name two columns, or three with a weight")),
+            (_, Some(ends)) => ends,
+            _ if header.line == 0 && (is_stated || self.options.weighted) => [0, 1],
+            _ => layout::unnamed_ends(&header, edges)?,
+        };
+        let weight = stated.get(2).copied().or(header.position("weight"));
+        let weight = weight.unwrap_or(ends[0].max(ends[1]) + 1);
+        let is_numeric = edges.iter().all(|row| plain(row.cell(ends[0])).is_some());
+        let is_bare = ends == [0, 1] && model.width() == 2 && !self.options.weighted;
+        let mut row = Row::default();
+        while self.rows.read(&mut row)? {
+            let fits = match model.is_dictionary(2) {
+                true => row.is_dictionary(2),
+                false if is_blank => row.width() == model.width(),
+                false if header.line > 0 => row.width() <= header.cells().len(),
+                false => row.width() == model.width() || row.cells().len() == model.cells().len(),
+            };
+            let is_comment = || Ok(!fits || self.is_comment(&row, row.cell(0), is_numeric)?);
+            // Files that were joined repeat their header.
+            if row == header || row.marked && is_comment()? {
+                continue;
+            }
+            let lacks_weight = self.options.weighted && row.cell(weight).is_empty();
+            if !fits && !is_stated && !lacks_weight {
+                let has_extra = is_numeric && model.width() == 2 && row.width() == 3;
+                let remedy = may_be_adjacency(&sample).then_some(STATE_ADJLIST);
+                let remedy = remedy.or(has_extra.then_some(STATE_ENDS));
+                return Err(row.unlike(model).unless(remedy));
+            }
+            self.add(&row, ends.map(|at| Some(row.cell(at))), row.cell(weight))?;
+            if is_bare && self.pairs.is_numeric() && self.rows.ahead.is_empty() {
+                self.bare_numbers();
+            }
+        }
+        if header.line == 0 && self.options.header.is_none() && !is_stated {
+            self.check_first(first, layout::may_be_header(edges, ends))?;
+        }
+        let ([from, to], parted) = (ends.map(|at| header.title(at)), self.rows.parted());
+        let mut reading = format!(
+            "edges from {from} to {to}, {parted}, from line {}",
+            first.line
+        );
+        if self.options.weighted {
+            reading += &format!(", weighted by {}", header.title(weight));
+        }
+        Ok(reading)
+    }
+
+    /// Refuses a first row that, by the whole file, may be no edge.
+    fn check_first(&self, row: &Row, is_unlike: bool) -> Result<(), ReadError> {
+        let (&(n, m), rest) = self.pairs.pairs.split_first().unwrap_or((&(0, 0), &[]));
+        let is_count = m > 2 && m as usize == rest.len();
+        let what = match self.pairs.is_numeric() {
+            true if is_count && rest.iter().all(|&(u, v)| u.max(v) <= n) => "the graph's size",
+            false if is_unlike && rest.iter().all(|&(u, v)| u.min(v) > m) => "column names",
+            _ => return Ok(()),
+        };
+        let cause = format!("the row may be an edge, or {what}");
+        Err(row.error(cause).unless(STATE_HEADER))
     }
 
     /// Takes the lines ahead that are just two numbers, as nearly all are in a large file.
@@ -304,82 +312,79 @@ impl Reader<'_> {
         self.rows.lines.skip(used, (pairs.len() - before) as u64);
     }
 
-    fn adjacency(&mut self) -> Result<(), ReadError> {
+    /// KONECT's rows of source, target, 1 to add an edge or -1 to remove it, and time.
+    fn dynamic(&mut self, symmetric: bool) -> Result<String, ReadError> {
+        let (mut row, mut latest) = (Row::default(), IndexMap::new());
+        while self.rows.read(&mut row)? {
+            let mut ends = [0, 1].map(|at| row.cell(at).to_owned());
+            ends[..if symmetric { 2 } else { 0 }].sort();
+            let known = latest.entry(ends).or_insert_with(|| row.clone());
+            if plain(known.cell(3)) <= plain(row.cell(3)) {
+                known.clone_from(&row);
+            }
+        }
+        for row in latest.values().filter(|row| !row.marked) {
+            let [from, to] = [0, 1].map(|at| Some(row.cell(at)));
+            let is_added = !row.cell(2).starts_with('-');
+            self.add(row, [None, to], "")?;
+            self.add(row, [from, to.filter(|_| is_added)], row.cell(2))?;
+        }
+        Ok("KONECT's changes to edges, of which the latest hold".into())
+    }
+
+    fn adjacency(&mut self, sample: &[Row]) -> Result<String, ReadError> {
+        // networkx starts with `#` and the command that ran, and then the time.
+        if matches!(&self.rows.head[..], [_, time, ..] if time.starts_with("# gmt")) {
+            self.rows.start_after(1);
+        }
+        let is_numeric = sample.iter().all(|row| plain(row.cell(0)).is_some());
         let mut row = Row::default();
         while self.rows.read(&mut row)? {
-            let mut cells = row.filled().take_while(|cell| *cell != "#");
-            let Some(node) = cells.next().filter(|_| !row.marked) else {
-                continue;
-            };
-            let node = node.strip_suffix(':').unwrap_or(node);
-            for neighbor in std::iter::once(node).chain(cells) {
-                self.add(&row, node, neighbor)?;
+            let node = row.cell(0).strip_suffix(':').unwrap_or(row.cell(0));
+            for (at, cell) in [node].into_iter().chain(row.filled().skip(1)).enumerate() {
+                if is_marked(cell.as_bytes()) && self.is_comment(&row, cell, is_numeric)? {
+                    break;
+                }
+                self.add(&row, [Some(node), (at > 0).then_some(cell)], "")?;
             }
         }
-        Ok(())
+        Ok(format!("an adjacency list, {}", self.rows.parted()))
     }
 
-    fn matrix(&mut self) -> Result<(), ReadError> {
-        let (mut row, mut sizes) = (Row::default(), None);
-        while self.rows.read(&mut row)? {
-            if row.marked {
-                continue;
-            }
-            let [from, to, entries] =
-                [0, 1, 2].map(|column| row.cell(column).parse::<usize>().ok());
-            let Some((_, height, width, _)) = sizes else {
-                let (Some(height), Some(width), Some(entries)) = (from, to, entries) else {
-                    let cause = "expected the numbers of rows, columns and entries";
-                    return Err(self.rows.error(row.line, cause));
-                };
-                self.two_sided = height != width;
-                let nodes = if self.two_sided {
-                    height.saturating_add(width)
-                } else {
-                    height
-                };
-                self.limits
-                    .check(nodes, entries)
-                    .map_err(|cause| self.rows.error(row.line, cause))?;
-                sizes = Some((row.line, height, width, entries));
-                continue;
-            };
-            match from.zip(to) {
-                Some((from, to)) if (1..=height).contains(&from) && (1..=width).contains(&to) => {
-                    self.add(&row, &from.to_string(), &to.to_string())?;
-                }
-                _ => {
-                    let cause =
-                        format!("expected a row from 1 to {height} and a column from 1 to {width}");
-                    return Err(self.rows.error(row.line, cause));
-                }
-            }
-        }
-        let Some((line, height, _, entries)) = sizes else {
-            return Ok(());
+    fn matrix(&mut self) -> Result<String, ReadError> {
+        let sizes = self.rows.sample().into_iter().next().unwrap_or_default();
+        let numbers = |row: &Row| [0, 1, 2].map(|at| row.cell(at).parse::<usize>().ok());
+        let [Some(height), Some(width), Some(entries)] = numbers(&sizes) else {
+            return Err(sizes.error("expected the numbers of rows, columns and entries"));
         };
-        let found = self.pairs.pairs.len();
+        self.two_sided = height != width;
+        let columns = if self.two_sided { width } else { 0 };
+        let nodes = height.saturating_add(columns);
+        let within = self.options.limits.check(nodes, entries);
+        within.map_err(|cause| sizes.error(cause))?;
+        self.rows.start_after(sizes.line);
+        let (mut row, mut found) = (Row::default(), 0);
+        while self.rows.read(&mut row)? {
+            let [i, j] = match numbers(&row) {
+                _ if row.marked => continue,
+                [Some(i @ 1..), Some(j @ 1..), _] if i <= height && j <= width => {
+                    [i, j].map(|n| n.to_string())
+                }
+                _ => return Err(row.error(format!("expected a place in {height} by {width}"))),
+            };
+            // A stored zero is no edge.
+            if row.width() == 2 || row.filled().skip(2).any(|x| plain(x) != Some(0.0)) {
+                self.add(&row, [Some(&i), Some(&j)], row.cell(2))?;
+            }
+            found += 1;
+        }
         if found != entries {
             let cause = format!("the file should have {entries} entries, and has {found}");
-            return Err(self.rows.error(line, cause));
+            return Err(sizes.error(cause));
         }
-        if !self.two_sided {
-            self.pairs
-                .pairs
-                .extend((1..=height as u32).map(|node| (node, node)));
-        }
-        Ok(())
+        self.checked = found + nodes; // Nodes with no edge are held as loops, which are not edges.
+        (1..=height).try_for_each(|i| self.add(&sizes, [Some(&i.to_string()), None], ""))?;
+        (1..=columns).try_for_each(|j| self.add(&sizes, [None, Some(&j.to_string())], ""))?;
+        Ok(format!("a Matrix Market file of {height} by {width}"))
     }
-}
-
-fn is_matrix_of_bits(rows: &[Row]) -> bool {
-    let is_bits = |row: &Row| {
-        row.cells()
-            .skip(1)
-            .all(|cell| ["0", "1", "0.0", "1.0"].contains(&cell))
-    };
-    rows.len() > 2
-        && rows
-            .iter()
-            .all(|row| row.width() >= rows.len() && is_bits(row))
 }

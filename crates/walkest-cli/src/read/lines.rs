@@ -5,13 +5,12 @@ use std::io::{Cursor, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::{Input, MAX_ROW_BYTES, ReadError};
+use super::{MAX_ROW_BYTES, ReadError};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BLOCK_BYTES: u64 = 256 << 10;
 
 pub(super) struct Lines<'a> {
-    pub(super) file: String,
     /// The number of the line last given out.
     pub(super) number: u64,
     text: Box<dyn Read + 'a>,
@@ -23,15 +22,10 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(input: Input<'a>) -> Result<Self, ReadError> {
-        let Input {
-            name,
-            mut bytes,
-            limit,
-        } = input;
+    pub(super) fn new(mut bytes: Box<dyn Read + 'a>, limit: u64) -> Result<Self, ReadError> {
         let mut magic = Vec::new();
         let peeked = bytes.by_ref().take(2).read_to_end(&mut magic);
-        peeked.map_err(|error| ReadError::new(&name, None, error))?;
+        peeked.map_err(|error| ReadError::at(None, error))?;
         let gzipped = magic == GZIP_MAGIC;
         let mut bytes: Box<dyn Read> = Box::new(Cursor::new(magic).chain(bytes));
         if gzipped {
@@ -42,7 +36,6 @@ impl<'a> Lines<'a> {
             .strip_bom(true)
             .build(bytes);
         let mut lines = Self {
-            file: name,
             number: 0,
             text: Box::new(text),
             buffer: Vec::new(),
@@ -82,7 +75,7 @@ impl<'a> Lines<'a> {
             }
             if searched > MAX_ROW_BYTES {
                 let cause = format!("the line is over the limit of {} MiB", MAX_ROW_BYTES >> 20);
-                return Err(ReadError::new(&self.file, self.number + 1, cause));
+                return Err(ReadError::at(self.number + 1, cause));
             }
             self.refill()?;
         };
@@ -94,17 +87,14 @@ impl<'a> Lines<'a> {
     fn refill(&mut self) -> Result<(), ReadError> {
         self.buffer.drain(..self.used);
         self.used = 0;
-        let read = self
-            .text
-            .by_ref()
-            .take(BLOCK_BYTES)
-            .read_to_end(&mut self.buffer);
-        let read = read.map_err(|error| ReadError::new(&self.file, None, error))? as u64;
+        let mut block = self.text.by_ref().take(BLOCK_BYTES);
+        let read = block.read_to_end(&mut self.buffer);
+        let read = read.map_err(|error| ReadError::at(None, error))? as u64;
         self.ended = read < BLOCK_BYTES;
         self.unpacked += read;
         if self.unpacked > self.limit {
             let cause = format!("it unpacks to more than the limit of {} bytes", self.limit);
-            return Err(ReadError::new(&self.file, None, cause));
+            return Err(ReadError::at(None, cause));
         }
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! Readers for graphs, node columns and chains, in the forms that people publish and that
 //! spreadsheets save.
 //!
-//! Each takes an [`Input`], which is any source of bytes with a name for messages.
+//! Each reads what is unambiguous and says how. It refuses the rest, with a remedy if there is one.
 //!
 //! ```
 //! use walkest_cli::read::{self, GraphOptions, Input};
 //!
 //! let file = "Friends;\r\n\r\nSource;Target\r\nAda;Bo\r\nBo;\"Cy; jr\"\r\n";
 //! let input = Input::new("friends.csv", file.as_bytes());
-//! let graph = read::graph(input, GraphOptions::default())?;
+//! let graph = read::graph(input, &GraphOptions::default())?;
 //! assert_eq!(graph.pairs, [(0, 1), (1, 2)]);
 //! assert_eq!(graph.names.name(2), "Cy; jr");
 //! # Ok::<(), read::ReadError>(())
@@ -16,21 +16,23 @@
 
 mod chains;
 mod columns;
+mod foreign;
 mod graph;
-mod header;
+mod layout;
 mod lines;
 mod names;
 mod numbers;
 mod rows;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::Read;
 
 use unicode_normalization::UnicodeNormalization;
-use walkest::graph::generate::{MAX_EDGES, MAX_NODES};
 
-pub use chains::{Chains, chains};
+use rows::Rows;
+
+pub use crate::limits::Limits;
+pub use chains::Chains;
 pub use columns::{Column, Columns, columns};
 pub use graph::{Format, GraphFile, GraphOptions, graph};
 pub use names::Names;
@@ -40,44 +42,14 @@ pub(crate) use numbers::plain as plain_number;
 pub const MAX_CELLS: u64 = 500_000_000;
 /// The most bytes in one row of a file.
 pub const MAX_ROW_BYTES: usize = 64 << 20;
-
-/// The size past which a graph is refused. The default is that of the library's generators.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// The most nodes.
-    pub nodes: usize,
-    /// The most edges, repeats included.
-    pub edges: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            nodes: MAX_NODES,
-            edges: MAX_EDGES,
-        }
-    }
-}
-
-impl Limits {
-    pub(crate) fn check(self, nodes: usize, edges: usize) -> Result<(), String> {
-        match (nodes > self.nodes, edges > self.edges) {
-            (true, _) => Err(format!(
-                "the graph is over the limit of {} nodes",
-                self.nodes
-            )),
-            (_, true) => Err(format!(
-                "the graph is over the limit of {} edges",
-                self.edges
-            )),
-            _ => Ok(()),
-        }
-    }
-}
+const STATE_HEADER: &str = "--header yes or --header no";
+/// A header may have this many rows of titles above it.
+const MAX_TITLE_ROWS: usize = 20;
 
 /// Bytes to read, plain or gzipped, and the name that messages give them.
+#[expect(missing_debug_implementations, reason = "a stream shows nothing")]
 pub struct Input<'a> {
-    name: String,
+    pub(crate) name: String,
     bytes: Box<dyn Read + 'a>,
     limit: u64,
 }
@@ -92,48 +64,61 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The name that messages give it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// Refuses the input once it has unpacked to more than `bytes`.
     #[must_use]
-    pub fn limit(self, bytes: u64) -> Self {
-        Self {
-            limit: bytes,
-            ..self
-        }
+    pub fn limit(mut self, bytes: u64) -> Self {
+        self.limit = bytes;
+        self
     }
-}
 
-impl fmt::Debug for Input<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input")
-            .field("name", &self.name)
-            .finish_non_exhaustive()
+    /// Runs a reader on its rows, and names it in any error.
+    fn read<T>(self, by: impl FnOnce(Rows<'a>) -> Result<T, ReadError>) -> Result<T, ReadError> {
+        let name = self.name.clone();
+        Rows::new(self)
+            .and_then(by)
+            .map_err(|error| error.of(&name))
     }
 }
 
 /// Why a file could not be read, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "{file}{}: {cause}{}",
+    line.map(|line| format!(", line {line}")).unwrap_or_default(),
+    remedy.map(|remedy| format!("; pass {remedy}")).unwrap_or_default(),
+)]
 pub struct ReadError {
     /// The name of the input.
     pub file: String,
     /// The line, counted from 1, unless the fault is in the file as a whole.
     pub line: Option<u64>,
-    /// What is wrong, and where possible what to do about it.
+    /// What is wrong.
     pub cause: String,
+    /// The command's option that settles it, if one does, and what to give it.
+    pub remedy: Option<&'static str>,
 }
 
 impl ReadError {
-    pub(crate) fn new(file: &str, line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
+    fn at(line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
         Self {
-            file: file.to_owned(),
             line: line.into(),
             cause: cause.to_string(),
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn new(file: &str, line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
+        Self::at(line, cause).of(file)
+    }
+
+    fn of(mut self, file: &str) -> Self {
+        self.file = file.into();
+        self
+    }
+
+    fn unless(mut self, remedy: impl Into<Option<&'static str>>) -> Self {
+        self.remedy = remedy.into();
+        self
     }
 }
 
@@ -149,10 +134,7 @@ pub(crate) fn quoted(text: &str) -> String {
 /// quotes, dashes and a closing full stop do not count.
 pub(crate) fn loose(text: &str) -> Cow<'_, str> {
     let text = text.strip_suffix('.').unwrap_or(text);
-    if text
-        .bytes()
-        .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
-    {
+    if !text.contains(|c: char| !c.is_ascii() || c.is_ascii_uppercase()) {
         return text.into();
     }
     let straight = |c| match c {
@@ -161,17 +143,11 @@ pub(crate) fn loose(text: &str) -> Cow<'_, str> {
         '‐' | '–' | '—' => '-',
         c => c,
     };
-    text.nfkc()
-        .map(straight)
-        .collect::<String>()
-        .to_lowercase()
-        .into()
+    let plain = String::from_iter(text.nfkc().map(straight));
+    plain.to_lowercase().into()
 }
 
 /// The form in which two column names are compared: `Page Type` is `page_type`.
 pub(crate) fn fold(name: &str) -> String {
-    let kept = name
-        .chars()
-        .filter(|&c| !c.is_whitespace() && !"_-.".contains(c));
-    kept.flat_map(char::to_lowercase).collect()
+    name.replace([' ', '_', '-', '.'], "").to_lowercase()
 }

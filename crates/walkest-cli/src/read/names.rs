@@ -13,49 +13,38 @@ pub(super) type Labels = IndexSet<Box<str>, RandomState>;
 
 /// The index of `label`, which is added if it is new.
 pub(super) fn intern(labels: &mut Labels, label: &str) -> u32 {
-    labels
-        .get_index_of(label)
-        .unwrap_or_else(|| labels.insert_full(label.into()).0) as u32
+    let known = labels.get_index_of(label);
+    known.unwrap_or_else(|| labels.insert_full(label.into()).0) as u32
 }
 
-/// The name of each node of a graph.
-#[derive(Clone, Debug)]
-pub struct Names(Kind);
-
-#[derive(Clone, Debug)]
-enum Kind {
-    /// In rising order.
-    Numbers(Vec<u32>),
-    Text {
-        names: Labels,
-        /// `None` where two names are alike.
-        by_loose: OnceLock<HashMap<String, Option<u32>>>,
-    },
+/// The name of each node of a graph: all in `numbers`, in rising order, or all in `text`.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    numbers: Vec<u32>,
+    text: Labels,
+    /// `None` where two names are alike.
+    by_loose: OnceLock<HashMap<String, Option<u32>>>,
 }
 
 impl Names {
     /// The names 0 to `count - 1`.
     pub fn numbered(count: usize) -> Self {
-        Self(Kind::Numbers((0..count as u32).collect()))
+        Self {
+            numbers: (0..count as u32).collect(),
+            ..Self::default()
+        }
     }
 
     /// The number of nodes.
     pub fn count(&self) -> usize {
-        match &self.0 {
-            Kind::Numbers(numbers) => numbers.len(),
-            Kind::Text { names, .. } => names.len(),
-        }
+        self.numbers.len() + self.text.len()
     }
 
-    /// The name of a node.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such node.
+    /// The name of a node, which must exist.
     pub fn name(&self, node: u32) -> Cow<'_, str> {
-        match &self.0 {
-            Kind::Numbers(numbers) => numbers[node as usize].to_string().into(),
-            Kind::Text { names, .. } => Cow::Borrowed(&names[node as usize]),
+        match self.numbers.get(node as usize) {
+            Some(number) => number.to_string().into(),
+            None => Cow::Borrowed(&self.text[node as usize]),
         }
     }
 
@@ -63,61 +52,44 @@ impl Names {
     /// case or punctuation.
     pub fn find(&self, name: &str) -> Option<u32> {
         let name = &*plain_id(name);
-        match &self.0 {
-            Kind::Numbers(numbers) => {
-                let number = name.parse().ok()?;
-                if numbers.get(number as usize) == Some(&number) {
-                    return Some(number);
-                }
-                numbers.binary_search(&number).ok().map(|node| node as u32)
+        let node = match name.parse() {
+            Ok(number) if self.numbers.get(number as usize) == Some(&number) => {
+                return Some(number);
             }
-            Kind::Text { names, by_loose } => {
-                if let Some(node) = names.get_index_of(name) {
-                    return Some(node as u32);
-                }
-                *by_loose
-                    .get_or_init(|| index_loose(names))
-                    .get(&*loose(name))?
+            Ok(number) if self.text.is_empty() => self.numbers.binary_search(&number).ok(),
+            _ => self.text.get_index_of(name),
+        };
+        node.map(|node| node as u32)
+            .or_else(|| self.find_loosely(name))
+    }
+
+    fn find_loosely(&self, name: &str) -> Option<u32> {
+        let index = self.by_loose.get_or_init(|| {
+            let mut index = HashMap::default();
+            for (node, name) in (0..).zip(&self.text) {
+                let entry = index.entry(loose(name).into_owned());
+                entry.and_modify(|twin| *twin = None).or_insert(Some(node));
             }
-        }
+            index
+        });
+        *index.get(&*loose(name))?
     }
 
     /// A name that another node has too, but for letter case or punctuation.
     pub fn twin(&self) -> Option<&str> {
-        let Kind::Text { names, by_loose } = &self.0 else {
-            return None;
-        };
-        let mut mixed = names.iter().filter(|name| loose(name) != ***name);
-        let index = || by_loose.get_or_init(|| index_loose(names));
-        mixed
-            .find(|name| index()[&*loose(name)].is_none())
-            .map(AsRef::as_ref)
+        let mut names = self.text.iter().map(AsRef::as_ref);
+        names.find(|&name| loose(name) != name && self.find_loosely(name).is_none())
     }
 
-    /// The names that are not whole numbers, if at least three in four are.
-    pub fn strays(&self) -> impl Iterator<Item = &str> {
-        let names = match &self.0 {
-            Kind::Text { names, .. } => Some(names),
-            Kind::Numbers(_) => None,
+    /// A name that is not a whole number, if at least three in four are.
+    pub fn stray(&self) -> Option<&str> {
+        let strays = || {
+            self.text
+                .iter()
+                .filter(|name| name.parse::<i128>().is_err())
         };
-        let strays = move || {
-            let names = names.into_iter().flatten().map(AsRef::as_ref);
-            names.filter(|name: &&str| name.parse::<i128>().is_err())
-        };
-        let are_few = 4 * strays().count() <= self.count();
-        strays().filter(move |_| are_few)
+        (4 * strays().count() <= self.count()).then(|| Some(&**strays().next()?))?
     }
-}
-
-fn index_loose(names: &Labels) -> HashMap<String, Option<u32>> {
-    let mut index = HashMap::default();
-    for (node, name) in (0..).zip(names) {
-        index
-            .entry(loose(name).into_owned())
-            .and_modify(|twin| *twin = None)
-            .or_insert(Some(node));
-    }
-    index
 }
 
 /// The value of a whole number with an exponent, such as `1e+05`, and whether no digit was lost.
@@ -141,11 +113,8 @@ fn plain_id(name: &str) -> Cow<'_, str> {
     if let Some((value, true)) = with_exponent(name) {
         return value.to_string().into();
     }
-    let whole = name.strip_suffix(".0");
-    whole
-        .filter(|whole| whole.parse::<i64>().is_ok())
-        .unwrap_or(name)
-        .into()
+    let whole = name.strip_suffix(".0").filter(|x| x.parse::<i64>().is_ok());
+    whole.unwrap_or(name).into()
 }
 
 /// The number that `text` starts with and its length, if it is written as a `u32` prints.
@@ -197,9 +166,8 @@ impl Pairs {
             let mut names = Labels::default();
             let mut nodes = HashMap::default();
             for end in self.pairs.iter_mut().flat_map(|(from, to)| [from, to]) {
-                *end = *nodes
-                    .entry(*end)
-                    .or_insert_with(|| intern(&mut names, &end.to_string()));
+                let node = nodes.entry(*end);
+                *end = *node.or_insert_with(|| intern(&mut names, &end.to_string()));
             }
             names
         })
@@ -207,27 +175,13 @@ impl Pairs {
 
     /// Numbers the nodes from 0: numeric names by size, others by first mention.
     pub(super) fn finish(mut self) -> (Names, Vec<(u32, u32)>) {
-        if self.is_numeric() {
-            let largest = self
-                .pairs
-                .iter()
-                .map(|&(from, to)| from.max(to))
-                .max()
-                .unwrap_or(0);
-            let words = largest as usize / 64 + 1;
-            if words <= self.pairs.len().max(1 << 16) {
-                let numbers = rank(&mut self.pairs, words);
-                return (Names(Kind::Numbers(numbers)), self.pairs);
-            }
+        let largest = self.pairs.iter().map(|&(from, to)| from.max(to)).max();
+        let (words, mut names) = (largest.unwrap_or(0) as usize / 64 + 1, Names::default());
+        match self.is_numeric() && words <= self.pairs.len().max(1 << 16) {
+            true => names.numbers = rank(&mut self.pairs, words),
+            false => names.text = std::mem::take(self.text()),
         }
-        let names = std::mem::take(self.text());
-        (
-            Names(Kind::Text {
-                names,
-                by_loose: OnceLock::new(),
-            }),
-            self.pairs,
-        )
+        (names, self.pairs)
     }
 }
 
@@ -236,10 +190,7 @@ impl Pairs {
 fn rank(pairs: &mut [(u32, u32)], words: usize) -> Vec<u32> {
     let place = |number: u32| (number as usize / 64, 1u64 << (number % 64));
     let mut seen = vec![0u64; words];
-    for (word, bit) in pairs
-        .iter()
-        .flat_map(|&(from, to)| [place(from), place(to)])
-    {
+    for (word, bit) in pairs.iter().flat_map(|&(u, v)| [place(u), place(v)]) {
         seen[word] |= bit;
     }
     let mut numbers = Vec::new();
@@ -251,10 +202,7 @@ fn rank(pairs: &mut [(u32, u32)], words: usize) -> Vec<u32> {
             bits &= bits - 1;
         }
     }
-    if numbers
-        .last()
-        .is_some_and(|&last| last as usize >= numbers.len())
-    {
+    if numbers.last().map_or(0, |&last| last as usize) >= numbers.len() {
         for end in pairs.iter_mut().flat_map(|(from, to)| [from, to]) {
             let (word, bit) = place(*end);
             *end = before[word] + (seen[word] & (bit - 1)).count_ones();

@@ -3,31 +3,35 @@
 
 use super::{ReadError, quoted};
 
+const UNCLEAR: &str = "may have a decimal mark or a thousands separator; save the numbers without \
+                       grouping, with a decimal point and commas between cells";
+
 /// A finite number as Rust, R and Python print one.
 pub(crate) fn plain(cell: &str) -> Option<f64> {
     cell.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// Whether a cell says that its number is not known.
+/// Whether a cell is how R, pandas, SQL or a spreadsheet writes a value that is not known.
 pub(super) fn is_missing(cell: &str) -> bool {
-    ["", "na", "n/a", "#n/a", "nan", "null", "none"]
-        .iter()
-        .any(|word| cell.eq_ignore_ascii_case(word))
+    matches!(cell, "" | "NA" | "N/A" | "n/a" | "#N/A" | "<NA>")
+        || matches!(cell, "NaN" | "nan" | "NULL" | "null")
+}
+
+/// The same among numbers, where `None` and `Nan` cannot be a category or a name.
+pub(super) fn is_gap(cell: &str) -> bool {
+    is_missing(cell) || ["none", "na", "nan", "-nan", "null"].contains(&&*cell.to_lowercase())
 }
 
 /// Whether a cell is what a spreadsheet shows for a formula that failed, such as `#DIV/0!`.
 pub(super) fn is_failed(cell: &str) -> bool {
-    [
-        "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!",
-    ]
-    .contains(&cell)
+    let errors = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    cell.strip_prefix('#')
+        .is_some_and(|cell| errors.contains(&cell))
 }
 
 /// Whether a cell is a number with either decimal mark.
 pub(super) fn is_number(cell: &str) -> bool {
-    ['.', ',']
-        .into_iter()
-        .any(|mark| parse(cell, mark).is_some())
+    parse(cell, '.').or_else(|| parse(cell, ',')).is_some()
 }
 
 /// A cell's value, given the decimal mark. The other mark or a space may group thousands.
@@ -74,51 +78,34 @@ impl Numbers {
     pub(super) fn push(&mut self, line: u64, cell: &str) {
         for (reading, mark) in self.readings.iter_mut().zip(['.', ',']) {
             let Ok(values) = reading else { continue };
-            match parse(cell, mark).or_else(|| is_missing(cell).then_some(f64::NAN)) {
+            match parse(cell, mark).or_else(|| is_gap(cell).then_some(f64::NAN)) {
                 Some(value) => values.push(value),
                 None => *reading = Err((line, cell.to_owned())),
             }
         }
         if let ([Ok(point), Ok(comma)], None) = (&self.readings, &self.unclear)
-            && point.last().map(|value| value.to_bits())
-                != comma.last().map(|value| value.to_bits())
+            && point.last().map(|x| x.to_bits()) != comma.last().map(|x| x.to_bits())
         {
             self.unclear = Some((line, cell.to_owned()));
         }
     }
 
     /// The values, under the one mark that fits every cell. `place` says where they stand.
-    pub(super) fn finish(
-        self,
-        file: &str,
-        place: &str,
-        separator: u8,
-    ) -> Result<Vec<f64>, ReadError> {
-        let error = |(line, cell): (u64, String), cause: &str| {
-            Err(ReadError::new(
-                file,
-                line,
-                format!("{}{place} {cause}", quoted(&cell)),
-            ))
-        };
-        match (self.readings, self.unclear) {
+    pub(super) fn finish(self, place: &str, separator: u8) -> Result<Vec<f64>, ReadError> {
+        let ((line, cell), cause) = match (self.readings, self.unclear) {
             // Spreadsheets turn to semicolons just where the comma is the decimal mark.
-            ([Ok(point), Ok(comma)], Some(cell)) => match (separator == b';', cell.1.contains(','))
-            {
-                (true, true) => Ok(comma),
-                (false, false) => Ok(point),
-                _ => error(
-                    cell,
-                    "may have a decimal mark or a thousands separator; save the numbers without grouping, with a decimal point and commas between cells",
-                ),
+            ([Ok(point), Ok(comma)], Some(cell)) => match (separator, cell.1.contains(',')) {
+                (b';', true) => return Ok(comma),
+                (b';', false) | (_, true) => (cell, UNCLEAR),
+                _ => return Ok(point),
             },
-            ([Ok(values), _] | [_, Ok(values)], _) => Ok(values),
+            ([Ok(values), _] | [_, Ok(values)], _) => return Ok(values),
             ([Err(point), Err(comma)], _) => match point.max(comma) {
-                cell if is_number(&cell.1) => {
-                    error(cell, "has another decimal mark than the numbers above it")
-                }
-                cell => error(cell, "is not a finite number"),
+                cell if is_number(&cell.1) => (cell, "has another decimal mark than those above"),
+                cell => (cell, "is not a finite number"),
             },
-        }
+        };
+        let cell = quoted(&cell);
+        Err(ReadError::at(line, format!("{cell}{place} {cause}")))
     }
 }

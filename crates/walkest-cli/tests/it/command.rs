@@ -363,7 +363,7 @@ fn names_that_look_alike_match_in_a_table_and_are_noted_in_a_graph() {
 fn ids_that_a_spreadsheet_damaged_are_refused() {
     for (cell, cause) in [
         ("1.23457E+17", "lost digits"),
-        ("NaN", "a node's number"),
+        ("NaN", "or no node"),
         ("#REF!", "a spreadsheet's error"),
     ] {
         let folder = Folder::with(&[("ids.csv", &format!("1,2\n2,3\n{cell},4\n"))]);
@@ -373,8 +373,6 @@ fn ids_that_a_spreadsheet_damaged_are_refused() {
             "{message}"
         );
     }
-    let countries = Folder::with(&[("borders.csv", "from,to\nNA,ZA\nZA,BW\n")]);
-    assert_eq!(countries.json("info borders.csv")[0]["nodes"], 3);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Tests of the command and its readers.
 
 mod command;
+mod diagnose;
 mod explore;
+mod files;
 mod offers;
 mod read_graphs;
 mod read_tables;

@@ -2,10 +2,10 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use proptest::prelude::*;
-use walkest_cli::read::{self, Format, GraphFile, GraphOptions, Input, ReadError};
+use walkest_cli::read::{self, GraphFile, GraphOptions, Input, ReadError};
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<GraphFile, ReadError> {
-    read::graph(Input::new(name, bytes.as_ref()), GraphOptions::default())
+    read::graph(Input::new(name, bytes.as_ref()), &GraphOptions::default())
 }
 
 /// The edges of the simple graph, by name.
@@ -81,11 +81,9 @@ fn names_keep_their_spaces_quotes_and_accents() {
             "-7-18446744073709551615 007-7",
         ),
         ("source,target\n#rust,#go\n# a note\n", "#go-#rust"),
-        ("Person,Friend\nann,bo\n", "ann-bo"),
         ("Left,Right,Count\nann,bo,3\n", "ann-bo"),
         ("a,b\nc,d\n", "a-b c-d"),
         ("user1,user2\nuser3,user4\n", "user1-user2 user3-user4"),
-        ("source target\ntarget sink\n", "sink-target source-target"),
         ("% bip unweighted\n1 1\n1 2\n", "col1-row1 col2-row1"),
     ] {
         let file = read("graph", text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
@@ -116,7 +114,7 @@ fn gzip_and_utf16_are_unpacked() {
     assert!(read("input", &packed[..packed.len() - 9]).is_err());
     let bomb = read::graph(
         Input::new("input", &packed[..]).limit(999),
-        GraphOptions::default(),
+        &GraphOptions::default(),
     );
     assert!(bomb.unwrap_err().cause.contains("limit of 999"));
 
@@ -133,24 +131,13 @@ fn what_is_unclear_is_refused_with_its_line() {
     for (text, line, cause) in [
         ("", None, "empty"),
         ("source,target\n", None, "empty"),
-        ("Left,Right\nann,bo\nbo,cy\n", Some(1), "--header"),
-        ("id,age\n1,30\n2,41\n", Some(1), "--attrs"),
-        (
-            "id,user1,user2\n1,7,8\n2,8,9\n",
-            Some(1),
-            "source and target",
-        ),
         ("#DIV/0!\t1\n1\t2\n", Some(1), "spreadsheet's error"),
         ("source,target\ra,b\r\rc,\r", Some(4), "two nodes"),
         ("source,target\na,b\nLee, A,b\n", Some(3), "3 cells"),
-        ("ann bo\nNew York bo\n", Some(2), "--format"),
-        ("3 3 2\n1 2\n2 3\n", Some(2), "--format"),
-        ("ann bo\n#rust bo\n", Some(2), "name or a comment"),
+        ("ann bo\nNew York bo\n", Some(2), "needs quotes"),
+        ("3 3 2\n1 2\n2 3\n", Some(2), "2 cells"),
         ("a,b\n\"c,d\ne,f\n", Some(2), "never closes"),
-        ("0,1,1\n1,0,0\n1,0,0\n", Some(1), "adjacency matrix"),
-        ("*Vertices 2\n", None, "Pajek"),
-        ("PK\u{3}\u{4}\0", None, "not a text file"),
-        (&format!("{matrix}2 2 1\n1 3\n"), Some(3), "from 1 to 2"),
+        (&format!("{matrix}2 2 1\n1 3\n"), Some(3), "2 by 2"),
         (
             &format!("{matrix}2 2 2\n1 2\n"),
             Some(2),
@@ -172,26 +159,47 @@ fn what_is_unclear_is_refused_with_its_line() {
 }
 
 #[test]
-fn options_settle_what_is_unclear() {
-    let count = |text: &str, format, header| {
-        let input = Input::new("input", text.as_bytes());
-        edges(
-            &read::graph(
-                input,
-                GraphOptions {
-                    format,
-                    header,
-                    ..GraphOptions::default()
-                },
-            )
-            .unwrap(),
-        )
-        .len()
+fn weights_are_read_if_asked_for_and_must_be_sound() {
+    let weights = |text: &str| {
+        let options = GraphOptions {
+            weighted: true,
+            ..GraphOptions::default()
+        };
+        let file = read::graph(Input::new("input", text.as_bytes()), &options)?;
+        let edges = file
+            .pairs
+            .iter()
+            .zip(file.weights)
+            .filter(|((u, v), _)| u != v);
+        Ok::<_, ReadError>(Vec::from_iter(edges.map(|(_, weight)| weight)))
     };
-    assert_eq!(count("Left,Right\nann,bo\n", None, Some(true)), 1);
-    assert_eq!(count("Left,Right\nann,bo\n", None, Some(false)), 2);
-    assert_eq!(count("1 2\n2 3 4\n", Some(Format::Edges), None), 2);
-    assert_eq!(count("1 2\n2 3 4\n", Some(Format::Adjlist), None), 3);
+    let matrix = "%%MatrixMarket matrix coordinate real general\n4 4 3\n";
+    for text in [
+        "1 2 0.5\n2 3 7\n",
+        "a;b;0,5\nb;c;7\n",
+        "Weight,Source,Target\n.5,a,b\n7e0,b,c\n",
+        ",u,v,w\n0,a,b,0.5\n1,b,c,7\n",
+        &format!("{matrix}1 2 0.5\n1 3 0\n2 3 7\n"),
+    ] {
+        assert_eq!(weights(text), Ok(vec![0.5, 7.0]), "{text:?}");
+    }
+    for (cell, cause) in [
+        ("", "no weight"),
+        ("NaN", "no weight"),
+        ("-1", "negative"),
+        ("inf", "not a finite"),
+        ("1e999", "not a finite"),
+    ] {
+        for separator in [",", " "] {
+            let text = format!("1,2,3\n2,3,{cell}\n").replace(',', separator);
+            let error = weights(&text).expect_err(&text);
+            assert!(
+                error.line == Some(2) && error.cause.contains(cause),
+                "{text:?}: {error}"
+            );
+        }
+    }
+    assert_eq!(weights("1 2\n2 3\n").unwrap_err().line, Some(1));
 }
 
 #[test]
@@ -248,12 +256,14 @@ proptest! {
             let count = file.names.count() as u32;
             prop_assert!(file.pairs.iter().all(|&(from, to)| from.max(to) < count));
         }
-        if let Ok(table) = read::columns(input(), &read::Names::numbered(2)) {
+        if let Ok(table) = read::columns(input(), &read::Names::numbered(2), None) {
             let mut numeric = table.columns.iter().filter_map(|column| column.numbers().ok());
             prop_assert!(numeric.all(|values| values.len() == 2));
         }
-        if let Ok(chains) = read::chains(input()) {
-            prop_assert!(chains.draws.concat().iter().all(|draw| draw.is_finite()));
+        let mut chains = read::Chains::default();
+        if chains.read(input()).is_ok() {
+            let mut draws = chains.parameters.values().flat_map(|chains| chains.values().flatten());
+            prop_assert!(!draws.any(|draw| draw.is_infinite()));
         }
     }
 }

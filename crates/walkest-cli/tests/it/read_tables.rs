@@ -4,6 +4,7 @@ fn columns(text: &str) -> Result<Columns, ReadError> {
     read::columns(
         Input::new("people.csv", text.as_bytes()),
         &Names::numbered(3),
+        None,
     )
 }
 
@@ -51,7 +52,11 @@ fn categories_ignore_letter_case() {
         table.columns[0].categories(),
         (vec!["Bern".into(), "Oslo".into()], vec![1., 0., 1.])
     );
-    assert_eq!((table.nodes_without_row, table.rows_without_node), (0, 1));
+    assert!(
+        table
+            .reading
+            .ends_with("3 of the 3 nodes; rows that name no node: 1")
+    );
 }
 
 #[test]
@@ -77,7 +82,9 @@ fn unclear_columns_are_refused_with_their_line() {
 }
 
 fn draws(text: &str) -> Result<Vec<Vec<f64>>, ReadError> {
-    read::chains(Input::new("chains.csv", text.as_bytes())).map(|chains| chains.draws)
+    let mut chains = read::Chains::default();
+    chains.read(Input::new("chains.csv", text.as_bytes()))?;
+    Ok(chains.parameters[""].values().cloned().collect())
 }
 
 #[test]
@@ -101,19 +108,15 @@ fn every_form_of_chains_reads_the_same() {
         assert_eq!(draws(text), Ok(vec![vec![0.05, -2.0]]), "{text:?}");
     }
     assert_eq!(draws("a,b\n1,2\n,3\n"), Ok(vec![vec![1.0], vec![2.0, 3.0]]));
-    assert_eq!(
-        draws("0,1\n1,1\n"),
-        Ok(vec![vec![0.0, 1.0], vec![1.0, 1.0]])
-    );
 }
 
 #[test]
 fn damaged_chains_are_refused_with_their_line() {
     for (text, line, cause) in [
         ("a,b\n", None, "no numbers"),
-        ("a,b\nNA,1\n2,3\n", Some(2), "no draw here"),
+        ("a,b\n,1\n2,3\n", Some(2), "no draw here"),
         ("a,b\n1,2\n#DIV/0!,3\n", Some(3), "not a finite number"),
-        ("a\ninf\n2\n", Some(2), "not a finite number"),
+        ("0,1\n1,1\n", Some(1), "columns' numbers"),
         ("a\n#DIV/0!\n2\n", Some(2), "not a finite number"),
         ("a,b\n1.5,2\n1,5,3\n", Some(3), "3 cells"),
     ] {
