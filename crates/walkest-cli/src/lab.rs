@@ -111,6 +111,7 @@ impl<'a> Lab<'a> {
         let ids = offers.ids.as_ref().map_or(nodes, |ids| ids.end() + 1);
         let mut survey = Survey::from_starts(self.starts.clone())
             .seed(stream.next_u64())
+            .offers(offers)
             .view(self.dataset.view)
             .method(method.method(ids));
         if self.starts.is_empty() {

@@ -1,5 +1,7 @@
 //! All that a method hands over.
 
+use walkest_graph::NodeId;
+
 use crate::{ListEntry, Sample, Scale};
 
 /// All that a sampling method hands over for estimation, as plain data.
@@ -38,6 +40,45 @@ impl Drawn {
             connected: true,
             fixed_burn_in: false,
         }
+    }
+
+    /// What two runs on one population drew, [pooled](Sample::pool) by these shares. Their errors
+    /// must be uncorrelated. One that is exact stands alone, as does one beside a run with nothing.
+    pub fn pool([(a, one), (b, other)]: [(f64, Self); 2]) -> Self {
+        if other.nodes.is_exact() || one.nodes.draws().next().is_none() {
+            return other;
+        }
+        if one.nodes.is_exact() || b <= 0.0 || other.nodes.draws().next().is_none() {
+            return one;
+        }
+        let special = |ours: Option<Sample>, theirs: Option<Sample>| {
+            ours.as_ref().or(theirs.as_ref())?;
+            let ours = ours.unwrap_or_else(|| one.nodes.clone());
+            let theirs = theirs.unwrap_or_else(|| other.nodes.clone());
+            Some(Sample::pool([(a, ours), (b, theirs)]))
+        };
+        Self {
+            totals: special(one.totals, other.totals),
+            fetched: special(one.fetched, other.fetched),
+            nodes: Sample::pool([(a, one.nodes), (b, other.nodes)]),
+            entries: match (one.entries, other.entries) {
+                (Some(ours), Some(theirs)) => Some(Sample::pool([(a, ours), (b, theirs)])),
+                (ours, theirs) => ours.or(theirs),
+            },
+            ..other
+        }
+    }
+
+    /// Whether every weight is finite, and every node is numbered below `seen`.
+    pub fn is_within(&self, seen: usize) -> bool {
+        let fits = |node: NodeId, weight: f64| node.index() < seen && weight.is_finite();
+        let samples = [&self.nodes]
+            .into_iter()
+            .chain(&self.totals)
+            .chain(&self.fetched);
+        let mut entries = self.entries.iter().flat_map(Sample::draws);
+        (samples.flat_map(Sample::draws)).all(|draw| fits(draw.node, draw.weight))
+            && entries.all(|entry| fits(entry.from.max(entry.to), entry.weight))
     }
 
     /// Changes each of its samples: those of nodes with `nodes`, and that of entries with `entries`.

@@ -51,7 +51,10 @@ impl EgoNet {
     }
 
     /// The neighbours kept, and the weight of each.
-    pub(crate) fn members<G: Graph>(&self, graph: &G) -> Result<(Vec<NodeId>, f64), G::Miss> {
+    ///
+    /// # Errors
+    /// Misses if the list of the ego has not been fetched.
+    pub fn members<G: Graph>(&self, graph: &G) -> Result<(Vec<NodeId>, f64), G::Miss> {
         let list = graph.neighbors(self.ego)?;
         let kept = list.len().min(self.limit.max(1) as usize);
         let spacing = list.len() as f64 / kept.max(1) as f64;

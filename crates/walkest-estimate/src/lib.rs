@@ -39,7 +39,6 @@
     )
 )]
 
-pub mod auto;
 pub mod backward;
 mod checks;
 mod density;
@@ -63,6 +62,8 @@ mod sample;
 mod series;
 mod size;
 mod stat;
+#[cfg(feature = "serde")]
+mod stored;
 mod structure;
 mod terms;
 mod variance;

@@ -12,6 +12,7 @@ use crate::{Design, Doubt, Draw, EstimateError, Level, Series};
 
 /// What the weights of a [`Sample`] add up to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Scale {
     /// The size of the population: a weighted sum estimates a total.
@@ -38,7 +39,7 @@ pub struct Sample<D = Draw> {
     scale: Scale,
     series: Vec<Series<D>>,
     parts: Vec<Part>,
-    doubt: Option<Doubt>,
+    pub(crate) doubt: Option<Doubt>,
     pub(crate) level: Level,
     /// The number of possible ids, if its one series is of trials among them.
     pub(crate) frame: Option<f64>,

@@ -5,6 +5,7 @@ use crate::{Draw, EstimateError};
 
 /// How the units of a [`Series`] vary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Design {
     /// They were not drawn at random, and add no error.

@@ -39,7 +39,10 @@ impl Checkpoint {
     }
 
     /// Writes a new file and renames it over the old one, so a crash leaves one of the two whole.
-    pub(crate) fn save<P: Serialize>(&self, survey: &Survey<String, P>) -> Result<()> {
+    pub(crate) fn save<P: Serialize + DeserializeOwned>(
+        &self,
+        survey: &Survey<String, P>,
+    ) -> Result<()> {
         let write = || {
             let whole = path::absolute(&self.path)?;
             let mut file = NamedTempFile::new_in(whole.parent().context("it is not a file")?)?;

@@ -85,9 +85,16 @@ impl UniformIds {
         count: usize,
         mut id: impl FnMut(u64) -> K,
     ) {
-        while self.queued.len() < count {
-            let number = self.stream.random_range(self.ids.clone());
-            self.queued.push_back((number, crawl.intern(id(number))));
+        self.queue_with(count, |number| Some(crawl.intern(id(number))));
+    }
+
+    /// As [`queue`](Self::queue), where `node` gives the crawl's number for each. `None` stops it.
+    pub fn queue_with(&mut self, count: usize, mut node: impl FnMut(u64) -> Option<NodeId>) {
+        while self.queued.len() < count
+            && let number = self.stream.random_range(self.ids.clone())
+            && let Some(node) = node(number)
+        {
+            self.queued.push_back((number, node));
         }
     }
 
@@ -96,15 +103,25 @@ impl UniformIds {
     /// # Errors
     /// If that id has not been fetched, one miss that names all those waiting.
     pub fn next<K, P>(&mut self, crawl: &Crawl<K, P>) -> Result<Option<Trial>, Missing> {
+        self.next_with(|node| Ok(crawl.degree(node)? > 0))
+    }
+
+    /// As [`next`](Self::next), where `is_hit` says which nodes belong to the population.
+    ///
+    /// # Errors
+    /// If `is_hit` misses for that id, all that it misses for those waiting.
+    pub fn next_with(
+        &mut self,
+        is_hit: impl Fn(NodeId) -> Result<bool, Missing>,
+    ) -> Result<Option<Trial>, Missing> {
         let Some(&(number, node)) = self.queued.front() else {
             return Ok(None);
         };
-        let Ok(degree) = crawl.degree(node) else {
+        let Ok(hit) = is_hit(node) else {
             let waiting = self.queued.iter();
-            let misses = waiting.filter_map(|&(_, node)| crawl.degree(node).err());
+            let misses = waiting.filter_map(|&(_, node)| is_hit(node).err());
             return Err(misses.fold(Missing::default(), Miss::and));
         };
-        let hit = degree > 0;
         self.queued.pop_front();
         self.tried.insert(number);
         self.trials.push(Trial { node, hit });
@@ -152,15 +169,5 @@ impl UniformIds {
         let hits = self.trials.iter().filter(|trial| trial.hit);
         let nodes = hits.map(|hit| hit.node).filter(|&node| seen.insert(node));
         self.is_exhausted().then(|| Sample::census(nodes))
-    }
-
-    /// Whether a sampler that was loaded from a file fits `crawl`.
-    pub fn is_valid<K, P>(&self, crawl: &Crawl<K, P>) -> bool {
-        let judged = |trial: &Trial| crawl.degree(trial.node).map(|d| d > 0) == Ok(trial.hit);
-        !self.ids.is_empty()
-            && self.queued.iter().all(|(_, v)| v.index() < crawl.seen())
-            && self.trials.iter().all(judged)
-            && self.trials.iter().filter(|trial| trial.hit).count() as u64 == self.hits
-            && self.tried.len() <= self.trials.len()
     }
 }

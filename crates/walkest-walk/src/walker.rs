@@ -60,7 +60,7 @@ pub trait Stationary: Walker {
 
     /// A chain of the walk's visits, `start` first, each weighted by `1 / mass`.
     fn visits(self, start: NodeId, stream: Stream) -> Chain<Visits<Self>> {
-        Chain::new(Visits(Walk::new(self, start)), stream)
+        Chain::new(Visits::new(self, start), stream)
     }
 }
 
@@ -153,6 +153,11 @@ impl<W: Walker> Sampler for Walk<W> {
 pub struct Visits<W: Walker>(Walk<W>);
 
 impl<W: Walker> Visits<W> {
+    /// The visits of `walker`, with `start` first.
+    pub fn new(walker: W, start: NodeId) -> Self {
+        Self(Walk::new(walker, start))
+    }
+
     /// Where the walk stands.
     pub fn state(&self) -> &W::State {
         self.0.state()

@@ -1,10 +1,10 @@
 //! Estimates from what a survey holds.
 
-use walkest_estimate::{Density, Design, Drawn, Estimate, EstimateError, Evidence, Links};
+use walkest_estimate::{Density, Estimate, EstimateError, Evidence, Links};
 use walkest_estimate::{Sample, Stat, Value, WeightedNode};
 use walkest_graph::{Key, Node};
 
-use crate::Survey;
+use crate::survey::Survey;
 
 /// # Estimates
 ///
@@ -29,22 +29,6 @@ impl<K: Key, P> Survey<K, P> {
         let starts = self.settings.starts.iter();
         let starts: Vec<_> = starts.filter_map(|id| self.crawl.number(id)).collect();
         Evidence::new(&self.crawl, self.drawn(), &starts, self.census_numbers())
-    }
-
-    /// What the method and the tasks have drawn.
-    fn drawn(&self) -> Drawn {
-        let Some(method) = self.state.as_ref().map(|state| state.get::<K, P>()) else {
-            return Drawn::default();
-        };
-        let mut drawn = method.drawn(&self.crawl);
-        let nets = self.tasks.ego_nets();
-        if !nets.is_empty() {
-            drawn.entries = Sample::of_ego_nets(Design::Chain, &nets, &self.crawl).ok();
-        }
-        drawn.distances = self.tasks.distances();
-        drawn.connected = self.settings.method.uses_starts();
-        drawn.fixed_burn_in = self.settings.burn_in.or(self.settings.draws).is_some();
-        drawn
     }
 
     /// Estimates `stat` from what has been fetched.

@@ -164,7 +164,7 @@
 //! | `petgraph` | conversions from and to petgraph |
 //!
 //! Each module here is also a crate that is useful alone: `walkest-graph`, `walkest-walk`,
-//! `walkest-diagnostics`, `walkest-estimate` and `walkest-rejection`.
+//! `walkest-diagnostics`, `walkest-estimate`, `walkest-rejection` and `walkest-method`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(
@@ -186,29 +186,33 @@ mod census;
 #[cfg(feature = "serde")]
 mod checkpoint;
 mod error;
-mod event;
-mod method;
+mod history;
 mod monitor;
 mod population;
 mod progress;
+mod settings;
+mod stop;
 mod tasks;
 
 #[cfg(feature = "serde")]
 pub use checkpoint::CheckpointError;
-pub use error::{RunError, SetupError};
-pub use event::Event;
-pub use method::Method;
+pub use error::RunError;
 pub use monitor::{Monitor, Verdict};
 pub use population::Population;
-pub use progress::Stop;
 pub use run::Runner;
+pub use stop::Stop;
 pub use survey::Survey;
 pub use walkest_estimate::{Doubt, Estimate, EstimateError, Evidence, Level, Stat};
-pub use walkest_graph::{Answer, Key, List, Neighbor, Node, Request, View};
+pub use walkest_graph::{
+    Answer, Counts, Key, List, Neighbor, Node, Offers, Prices, Request, Summary, View,
+};
+pub use walkest_method::{Method, SetupError};
+pub use walkest_walk::Event;
 
 pub use walkest_diagnostics as diagnostics;
 pub use walkest_estimate as estimate;
 pub use walkest_graph as graph;
+pub use walkest_method as method;
 pub use walkest_rejection as rejection;
 pub use walkest_walk as walk;
 

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use walkest_estimate::{Estimate, EstimateError};
+use walkest_estimate::{Estimate, EstimateError, Stat};
 use walkest_graph::Key;
+use walkest_method::SetupError;
 
-use crate::{SetupError, Stat, Survey};
+use crate::survey::Survey;
 
 /// A statistic, and how close its interval must come to its value, as a share of it.
 pub(crate) type Goal<'a, K, P> = (&'a Stat<'a, K, P>, f64);
@@ -38,7 +39,7 @@ pub struct Monitor {
 impl Monitor {
     /// Whether `survey` has grown by an eighth since this last said yes.
     pub fn is_due<K: Key, P>(&mut self, survey: &Survey<K, P>) -> bool {
-        let work = survey.steps().saturating_add(survey.tasks.requests());
+        let work = survey.work();
         let due = work >= self.next_look;
         if due {
             self.next_look = work.saturating_add((work / 8).max(100));
@@ -147,12 +148,13 @@ impl<K: Key, P> Survey<K, P> {
             .and_then(|nodes| nodes.high)
             .map_or(f64::INFINITY, |nodes| nodes / fetched);
         let growth = (reached / precision).powi(2).min(everything).max(1.0);
-        Some((self.requests() as f64 * growth).ceil() as u64)
+        Some((self.spent() as f64 * growth).ceil() as u64)
     }
 
     /// Whether it is time for a look, and every goal is met.
     pub(crate) fn is_precise(&mut self, goals: &[Goal<'_, K, P>]) -> Result<bool, SetupError> {
-        let mut monitor = self.monitor.clone();
+        let next_look = self.next_look;
+        let mut monitor = Monitor { next_look };
         if goals.is_empty() || self.census().is_some() || !monitor.is_due(self) {
             return Ok(false);
         }
@@ -168,7 +170,7 @@ impl<K: Key, P> Survey<K, P> {
             };
         }
         if !met {
-            self.monitor = monitor;
+            self.next_look = monitor.next_look;
         }
         Ok(met)
     }

@@ -2,16 +2,18 @@
 
 use std::convert::Infallible;
 use std::fmt;
-use std::ops::ControlFlow;
 
-use walkest_graph::drive::{self, DriveError, Job, Outcome, singly};
+use walkest_estimate::Stat;
+use walkest_graph::drive::{self, DriveError, Outcome, singly};
 use walkest_graph::simulate::{Network, SimulatedApi};
-use walkest_graph::{Answer, Crawl, Key, Missing, Request};
+use walkest_graph::{Answer, Key, Request};
+use walkest_method::SetupError;
+use walkest_walk::Event;
 
-use crate::event::Events;
-use crate::method::Ids;
-use crate::monitor::Goal;
-use crate::{Event, RunError, SetupError, Stat, Stop, Survey};
+use crate::error::RunError;
+use crate::progress::{Hooks, Running};
+use crate::stop::Stop;
+use crate::survey::Survey;
 
 /// # Running
 impl<K: Key, P> Survey<K, P> {
@@ -45,14 +47,15 @@ impl<K: Key, P> Survey<K, P> {
 
     /// A run with more to it: a precision to stop at, callbacks, or a batch endpoint.
     pub fn runner<'a>(&'a mut self) -> Runner<'a, K, P> {
-        let announced = self.crawl.fetched().len();
-        Runner {
-            survey: self,
+        let hooks = Hooks {
             goals: Vec::new(),
             watchers: Vec::new(),
-            events: Events::default(),
+            listener: None,
             ids: None,
-            announced,
+        };
+        Runner {
+            survey: self,
+            hooks,
         }
     }
 }
@@ -66,8 +69,6 @@ impl Survey<u32> {
         self.runner().run_on(graph)
     }
 }
-
-type Watcher<'a, K, P> = Box<dyn FnMut(&Survey<K, P>) -> bool + Send + 'a>;
 
 /// One run of a [`Survey`], with the functions that a checkpoint cannot hold.
 ///
@@ -88,20 +89,14 @@ type Watcher<'a, K, P> = Box<dyn FnMut(&Survey<K, P>) -> bool + Send + 'a>;
 #[must_use = "a runner does nothing until it is run"]
 pub struct Runner<'a, K, P = ()> {
     survey: &'a mut Survey<K, P>,
-    goals: Vec<Goal<'a, K, P>>,
-    /// Each says whether to stop.
-    watchers: Vec<Watcher<'a, K, P>>,
-    events: Events<'a>,
-    ids: Option<Ids<'a, K>>,
-    /// How many of the fetched nodes have had their event.
-    announced: usize,
+    hooks: Hooks<'a, K, P>,
 }
 
 impl<'a, K: Key, P> Runner<'a, K, P> {
     /// Stops once the interval of `stat` is reliable and within `precision` of its value: 0.05 is
     /// 5%. Given several, the run waits for all. A budget still holds.
     pub fn until(mut self, stat: &'a Stat<'a, K, P>, precision: f64) -> Self {
-        self.goals.push((stat, precision));
+        self.hooks.goals.push((stat, precision));
         self
     }
 
@@ -117,19 +112,19 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
     /// Stops gracefully once `stop` says so: nothing more is sent, and the answers in flight are
     /// kept. It is called as often as [`on_progress`](Self::on_progress).
     pub fn stop_when(mut self, stop: impl FnMut(&Survey<K, P>) -> bool + Send + 'a) -> Self {
-        self.watchers.push(Box::new(stop));
+        self.hooks.watchers.push(Box::new(stop));
         self
     }
 
     /// Gives `listener` each thing that the survey does, for a replay or a log.
     pub fn on_event(mut self, listener: impl FnMut(Event) + Send + 'a) -> Self {
-        self.events = Events(Some(Box::new(listener)));
+        self.hooks.listener = Some(Box::new(listener));
         self
     }
 
-    /// Tells [UNI](crate::Method::Uniform) which id each number of its range stands for. Different
-    /// numbers must give different nodes. A checkpoint cannot hold the function, so give the same
-    /// one to every run.
+    /// Says which id each number stands for: of the [ids on offer](crate::Offers::ids), or of the
+    /// range of [UNI](crate::Method::Uniform). Different numbers must give different nodes. A
+    /// checkpoint cannot hold the function, so give the same one to every run.
     ///
     /// ```
     /// use std::convert::Infallible;
@@ -146,7 +141,7 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn ids(mut self, id: impl FnMut(u64) -> K + Send + 'a) -> Self {
-        self.ids = Some(Box::new(id));
+        self.hooks.ids = Some(Box::new(id));
         self
     }
 
@@ -171,7 +166,8 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
         batch: usize,
         fetch: impl FnMut(Vec<Request<K>>) -> Result<A, E>,
     ) -> Result<Stop, RunError<E>> {
-        ended(drive::blocking(&mut self.job()?, batch, fetch))
+        let mut job = Running::new(self.survey, self.hooks).map_err(RunError::Setup)?;
+        ended(drive::blocking(&mut job, batch, fetch))
     }
 
     /// As [`Survey::run_async`].
@@ -203,22 +199,13 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
         F: Future<Output = Result<A, E>>,
     {
         let settings = &self.survey.settings;
-        let in_flight = settings.in_flight.unwrap_or(settings.chains());
         let pace = drive::Pace {
             batch,
-            in_flight,
+            in_flight: settings.in_flight(),
             lockstep: settings.reproducible,
         };
-        let mut job = self.job()?;
+        let mut job = Running::new(self.survey, self.hooks).map_err(RunError::Setup)?;
         ended(drive::concurrent(&mut job, pace, fetch).await)
-    }
-
-    fn job<E>(self) -> Result<Running<'a, K, P>, RunError<E>> {
-        if !self.survey.settings.method.uses_starts() && self.ids.is_none() {
-            return Err(RunError::Setup(SetupError::NoIds));
-        }
-        self.survey.prepare(&self.goals).map_err(RunError::Setup)?;
-        Ok(Running(self))
     }
 }
 
@@ -230,9 +217,15 @@ impl Runner<'_, u32> {
     pub fn run_on(mut self, graph: &impl Network) -> Result<Stop, RunError<Infallible>> {
         // No graph has a node as high as `u32::MAX`, so a larger number is a miss, as it should be.
         let identity = |number| u32::try_from(number).unwrap_or(u32::MAX);
-        self.ids.get_or_insert_with(|| Box::new(identity));
-        let api = SimulatedApi::new(graph);
-        // With no pages and no failures asked for, the API always answers.
+        self.hooks.ids.get_or_insert_with(|| Box::new(identity));
+        let (offers, mut api) = (self.survey.crawl.cache().offers(), SimulatedApi::new(graph));
+        if let Some(ids) = offers.lookup {
+            api = api.lookups(ids);
+        }
+        if let Some(seek) = offers.seek {
+            api = api.page_size(seek.page_size as usize).seeking(seek.depth);
+        }
+        // It offers what the survey was told, and has no failures, so it always answers.
         self.run(|request| Ok(api.fetch(request).unwrap_or(Answer::gone())))
     }
 }
@@ -244,51 +237,6 @@ fn ended<E>(
         Outcome::Done(stop) => stop.map_err(RunError::Setup),
         Outcome::OutOfBudget => Ok(Stop::Budget),
         Outcome::Interrupted => Ok(Stop::Interrupted),
-    }
-}
-
-/// A runner whose settings have been checked.
-struct Running<'a, K, P>(Runner<'a, K, P>);
-
-impl<K: Key, P> Job for Running<'_, K, P> {
-    type Key = K;
-    type Profile = P;
-    type Output = Result<Stop, SetupError>;
-
-    fn crawl(&mut self) -> &mut Crawl<K, P> {
-        &mut self.0.survey.crawl
-    }
-
-    fn advance(&mut self) -> Result<Self::Output, Missing> {
-        let run = &mut self.0;
-        (run.survey).advance(&run.goals, &mut run.events, run.ids.as_mut())
-    }
-
-    fn observe(&mut self) -> ControlFlow<()> {
-        let Runner {
-            survey,
-            watchers,
-            events,
-            announced,
-            ..
-        } = &mut self.0;
-        let (fetched, requests) = (survey.crawl.fetched(), survey.requests());
-        let new = fetched.len() - std::mem::replace(announced, fetched.len());
-        for node in fetched.rev().take(new) {
-            events.emit(|| Event::Fetched {
-                node: node.crawl_number(),
-                status: node.status(),
-                requests,
-            });
-        }
-        let stop = watchers
-            .iter_mut()
-            .fold(false, |stop, watcher| watcher(survey) | stop);
-        if stop {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
     }
 }
 

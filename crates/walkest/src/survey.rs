@@ -1,16 +1,17 @@
-//! A survey's settings, and what it holds.
+//! A survey: its settings, and what it holds.
 
-use walkest_estimate::{Path, Sample, Scale};
-use walkest_graph::{Crawl, Key, Node, NodeId, View};
+use std::any::Any;
+
+use walkest_estimate::{Drawn, Stat};
+use walkest_graph::{Crawl, Key, Node, NodeId, Offers, OffersError, View};
+use walkest_method::{Method, Reach, Sampling, SetupError};
+use walkest_rejection::walk_estimate::Report;
 
 use crate::census::Census;
-use crate::method::State;
-use crate::monitor::Monitor;
-use crate::tasks::Tasks;
-use crate::{Method, SetupError};
-
-pub(crate) const MAX_CHAINS: usize = 100_000;
-pub(crate) const MAX_THIN: u64 = 100_000;
+use crate::history::History;
+use crate::population::Population;
+use crate::settings::Settings;
+use crate::tasks::{Kind, Tasks};
 
 /// A crawl, a method that draws from it, and the estimates that they give.
 ///
@@ -34,63 +35,15 @@ pub(crate) const MAX_THIN: u64 = 100_000;
 pub struct Survey<K, P = ()> {
     pub(crate) settings: Settings<K>,
     pub(crate) crawl: Crawl<K, P>,
-    /// Both are `None` until the starts are fetched.
-    pub(crate) state: Option<State>,
+    /// Why the last offers were refused. The next run reports it.
+    pub(crate) refused: Option<OffersError>,
+    /// `None` until the method begins.
+    pub(crate) history: Option<History>,
+    /// Only if the population is what the starts connect to.
     pub(crate) census: Option<Census>,
-    pub(crate) monitor: Monitor,
     pub(crate) tasks: Tasks,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Settings<K> {
-    pub(crate) starts: Vec<K>,
-    pub(crate) method: Method,
-    pub(crate) view: View,
-    pub(crate) seed: u64,
-    pub(crate) chains: Option<usize>,
-    pub(crate) in_flight: Option<usize>,
-    pub(crate) reproducible: bool,
-    pub(crate) burn_in: Option<u64>,
-    pub(crate) thin: u64,
-    pub(crate) draws: Option<u64>,
-    pub(crate) page_limit: Option<u64>,
-}
-
-impl<K> Settings<K> {
-    pub(crate) fn chains(&self) -> usize {
-        self.chains
-            .unwrap_or(self.starts.len().max(self.in_flight.unwrap_or(1)))
-    }
-
-    pub(crate) fn check(&self) -> Result<(), SetupError> {
-        let ranges = [
-            (self.in_flight != Some(0), "in_flight", "at least 1"),
-            (
-                (1..=MAX_CHAINS).contains(&self.chains()),
-                "chains",
-                "from 1 to 100,000",
-            ),
-            (
-                self.chains() >= self.starts.len(),
-                "chains",
-                "at least the number of starts",
-            ),
-            (
-                (1..=MAX_THIN).contains(&self.thin),
-                "thin",
-                "from 1 to 100,000",
-            ),
-            (self.page_limit != Some(0), "page_limit", "at least 1"),
-        ];
-        if let Some(&(_, setting, allowed)) = ranges.iter().find(|(holds, ..)| !holds) {
-            return Err(SetupError::OutOfRange { setting, allowed });
-        }
-        if self.starts.is_empty() && self.method.uses_starts() {
-            return Err(SetupError::NoStart);
-        }
-        self.method.check()
-    }
+    /// The [work](Self::work) at which a run next compares its intervals with their goals.
+    pub(crate) next_look: u64,
 }
 
 /// # Settings
@@ -107,30 +60,19 @@ impl<K: Key, P> Survey<K, P> {
 
     /// A survey with a chain from each of `starts`. Starts far apart make the verdict sharper.
     pub fn from_starts(starts: impl IntoIterator<Item = K>) -> Self {
-        let settings = Settings {
-            starts: starts.into_iter().collect(),
-            method: Method::default(),
-            view: View::default(),
-            seed: 0,
-            chains: None,
-            in_flight: None,
-            reproducible: false,
-            burn_in: None,
-            thin: 1,
-            draws: None,
-            page_limit: None,
-        };
         Self {
-            settings,
+            settings: Settings::new(starts.into_iter().collect()),
             crawl: Crawl::new(),
-            state: None,
+            refused: None,
+            history: None,
             census: None,
-            monitor: Monitor::default(),
             tasks: Tasks::default(),
+            next_look: 0,
         }
     }
 
-    /// Stops at this many requests, all told. A failed request does not count.
+    /// Stops at this many requests, all told. A failed request does not count, and one that the
+    /// [offers](Self::offers) give a price counts that much.
     #[must_use]
     pub fn budget(mut self, requests: u64) -> Self {
         self.set_budget(requests);
@@ -150,9 +92,28 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     /// Draws the sample this way. The default is [`Method::Auto`].
+    ///
+    /// A checkpoint holds only the name of a method of your own, so give it again to a restored survey.
     #[must_use]
-    pub fn method(self, method: Method) -> Self {
+    pub fn method(mut self, method: Method) -> Self {
+        // A name says nothing of a method's parameters. A replay will tell whether they are the same.
+        if let Method::Custom(_) = method {
+            self.suspend();
+        }
         self.redraw(|settings| settings.method = method)
+    }
+
+    /// Says what your API can do beyond the next page of a list, and at what prices.
+    ///
+    /// With [ids](Offers::ids) on offer the default method needs no start, and describes every
+    /// component. Since that is another population, a sample drawn without them is thrown away.
+    #[must_use]
+    pub fn offers(mut self, offers: Offers) -> Self {
+        if offers != *self.crawl.cache().offers() {
+            self.suspend();
+        }
+        self.refused = self.crawl.set_offers(offers).err();
+        self
     }
 
     /// Starts from these nodes instead.
@@ -170,7 +131,11 @@ impl<K: Key, P> Survey<K, P> {
     /// Runs this many chains, dealt out among the starts. The default is one for each start, or
     /// for each request [in flight](Self::in_flight) if that is more.
     #[must_use]
-    pub fn chains(self, count: usize) -> Self {
+    pub fn chains(mut self, count: usize) -> Self {
+        let begun = self.history.as_ref().map(|history| &history.plan);
+        if begun.is_some_and(|plan| plan.chain_count() == count) {
+            self.settings.chains = Some(count);
+        }
         self.redraw(|settings| settings.chains = Some(count))
     }
 
@@ -187,7 +152,7 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     /// Reads a directed network this way. [`View::Mutual`] and [`View::Union`] ask for both lists
-    /// of each node. It cannot change once lists have been fetched.
+    /// of each node, and [`View::Out`] follows links that need not be returned. It cannot change once lists have been fetched.
     #[must_use]
     pub fn view(mut self, view: View) -> Self {
         self.settings.view = view;
@@ -197,9 +162,8 @@ impl<K: Key, P> Survey<K, P> {
     /// Leaves out of the population any node whose list takes more than this many pages. In a
     /// [view](Self::view) with two lists, their pages are added up.
     ///
-    /// The default is a tenth of the budget of the first run, within 10 to 1,000, so that no hub
-    /// can eat the budget. It defines the population, so it cannot change once lists are fetched:
-    /// set it yourself if you begin with a small trial. A lower limit leaves more requests for the rest.
+    /// By default there is no limit. It defines the population, so it cannot change once lists are
+    /// fetched.
     #[must_use]
     pub fn page_limit(mut self, pages: u64) -> Self {
         self.settings.page_limit = Some(pages);
@@ -226,19 +190,53 @@ impl<K: Key, P> Survey<K, P> {
         self
     }
 
+    /// Sets aside requests for `stat`, if it needs any: for [distances](Stat::distance), and for
+    /// clustering, transitivity or assortativity when the method samples no links.
+    ///
+    /// Each such kind gets as many requests as the method does, within the one budget. It can be
+    /// added to a survey that has run: raise its budget, and run it again.
+    ///
+    /// ```
+    /// use walkest::{Stat, Survey, graph::generate};
+    ///
+    /// let distance = Stat::distance();
+    /// let mut survey = Survey::new(0).budget(1000).plan_for(&distance);
+    /// survey.run_on(&generate::barabasi_albert(20_000, 8, 1)?)?;
+    /// assert!((3.0..4.0).contains(&survey.estimate(&distance)?.value));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn plan_for(mut self, stat: &Stat<'_, K, P>) -> Self {
+        self.tasks.plan_for(stat.needs());
+        self
+    }
+
+    /// Fetches the ego nets of a sub-sample, and takes clustering, transitivity and assortativity
+    /// from them. A walk gives those at no cost, so this is for methods that make none.
+    #[must_use]
+    pub fn with_ego_nets(mut self) -> Self {
+        self.tasks.add(Kind::EgoNets);
+        self
+    }
+
     fn redraw(mut self, change: impl FnOnce(&mut Settings<K>)) -> Self {
         let before = self.settings.clone();
         change(&mut self.settings);
-        if self.settings == before {
-            return self;
+        if self.settings != before {
+            self.forget_sample();
         }
+        self
+    }
+
+    pub(crate) fn forget_sample(&mut self) {
         self.crawl.cancel_requests();
-        Self {
-            state: None,
-            census: None,
-            monitor: Monitor::default(),
-            tasks: self.tasks.afresh(),
-            ..self
+        (self.history, self.census, self.next_look) = (None, None, 0);
+        self.tasks = self.tasks.afresh();
+    }
+
+    fn suspend(&mut self) {
+        if let Some(history) = &mut self.history {
+            history.suspend(self.crawl.cache());
         }
     }
 }
@@ -250,43 +248,78 @@ impl<K: Key, P> Survey<K, P> {
         self.crawl.requests()
     }
 
+    /// How much of the budget they took: the sum of their [prices](Offers::prices).
+    pub fn spent(&self) -> u64 {
+        self.crawl.cache().spent()
+    }
+
     /// Every list fetched so far. [`Crawl::fetched`] and [`Crawl::to_csr`] export it.
     pub fn crawl(&self) -> &Crawl<K, P> {
         &self.crawl
     }
 
-    /// The method's sample of nodes, by the crawl's numbers.
-    pub(crate) fn numbered_sample(&self) -> Sample {
-        match &self.state {
-            Some(state) => state.get().sample(&self.crawl),
-            None => Sample::new(Scale::Relative, []),
-        }
-    }
-
-    /// The walks made so far, after their burn-in. None if they were thinned.
-    pub fn paths(&self) -> Vec<Path<'_>> {
-        self.state
-            .as_ref()
-            .map(|state| state.get::<K, P>().paths())
-            .unwrap_or_default()
-    }
-
     /// The whole population, if all of it has been fetched. Estimates are then exact.
     pub fn census(&self) -> Option<impl ExactSizeIterator<Item = Node<'_, K, P>>> {
-        Some(
-            self.census_numbers()?
-                .iter()
-                .map(|&node| self.crawl.node(node)),
-        )
+        let nodes = self.census_numbers()?.iter();
+        Some(nodes.map(|&node| self.crawl.node(node)))
+    }
+
+    /// Which nodes the estimates are about. This takes one pass over the fetched lists.
+    pub fn population(&self) -> Population {
+        let reach = (self.history.as_ref().map(|history| history.reach))
+            .or_else(|| Some(self.fresh_method().ok()?.1));
+        Population::of(&self.crawl, reach.unwrap_or(Reach::Connected))
+    }
+
+    /// Gives up on the requests that failed in the last run, and returns the ids of the nodes that
+    /// are now left out. The [population](Self::population) says so. Run again to go on.
+    ///
+    /// To give up from inside your fetch function, return [`Answer::skip`](crate::Answer::skip).
+    pub fn skip_failed(&mut self) -> Vec<K> {
+        self.crawl.skip_failed()
+    }
+
+    /// How the method has gone, in words, if it has more to say than its estimates do.
+    pub fn report(&self) -> Option<String> {
+        self.history.as_ref()?.report()
+    }
+
+    /// The figures of the [report](Self::report) of [Walk-Estimate](Method::WalkEstimate): whether
+    /// its walks were long enough, and how many backward walks missed.
+    pub fn walk_estimate_report(&self) -> Option<Report> {
+        let fresh = || Some(self.fresh_method().ok()?.0);
+        let history = self.history.as_ref()?;
+        let report: Box<dyn Any> = history.typed_report(self.crawl.cache(), fresh)?;
+        report.downcast_ref().copied()
+    }
+
+    /// The method as it is before it begins, and what it reaches on this source.
+    pub(crate) fn fresh_method(&self) -> Result<(Box<dyn Sampling>, Reach), SetupError> {
+        let (settings, offers) = (&self.settings, self.crawl.cache().offers());
+        let method = (settings.method).sampling(settings.thin, settings.view, offers)?;
+        let reach = method.reach(settings.view, offers)?;
+        Ok((method, reach))
+    }
+
+    /// What the method and the tasks have drawn.
+    pub(crate) fn drawn(&self) -> Drawn {
+        let Some(history) = &self.history else {
+            return Drawn::default();
+        };
+        let mut drawn = history.drawn(self.crawl.cache());
+        self.tasks.add_to(&mut drawn);
+        drawn.connected = history.reach == Reach::Connected;
+        drawn.fixed_burn_in |= self.settings.burn_in.or(self.settings.draws).is_some();
+        drawn
     }
 
     pub(crate) fn census_numbers(&self) -> Option<&[NodeId]> {
         self.census.as_ref()?.nodes()
     }
 
-    pub(crate) fn steps(&self) -> u64 {
-        self.state
-            .as_ref()
-            .map_or(0, |state| state.get::<K, P>().steps())
+    /// A measure of how long an estimate takes.
+    pub(crate) fn work(&self) -> u64 {
+        let steps = self.history.as_ref().map_or(0, History::steps);
+        steps.saturating_add(self.tasks.spent())
     }
 }

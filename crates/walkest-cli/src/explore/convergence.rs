@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 use serde::Serialize;
 use walkest::diagnostics::{Moments, geweke, rhat};
-use walkest::estimate::{Design, Path, Rule};
+use walkest::estimate::{Design, Series};
 use walkest::{Node, Survey};
 
 use super::Study;
@@ -41,34 +41,13 @@ type Points = Vec<(f64, f64)>;
 
 /// The run's walks, or else its other series of draws; and whether the sample has more to it.
 fn draws(survey: &Survey<u32>) -> (Vec<Vec<Draw<'_>>>, bool) {
-    let (sample, paths) = (survey.sample(), survey.paths());
-    let walked = |path: &Path<'_>| {
-        let weight = |node| match path.rule {
-            Rule::MetropolisHastings => 1.0,
-            _ => 1.0 / survey.crawl().node(node).degree() as f64,
-        };
-        let draws = path
-            .nodes
-            .iter()
-            .map(|&node| (survey.crawl().node(node), weight(node)));
-        draws.collect()
-    };
-    let series = sample.series().iter();
-    let pairs = |draws: &[_]| {
-        draws
-            .iter()
-            .map(|&draw| (survey.node(draw), draw.weight))
-            .collect()
-    };
-    match paths.is_empty() {
-        true => (series.map(|one| pairs(one.draws())).collect(), false),
-        false => (
-            paths.iter().map(walked).collect(),
-            series
-                .map(|one| one.design())
-                .any(|design| design != Design::Chain),
-        ),
-    }
+    let evidence = survey.evidence();
+    let (sample, walks) = (evidence.sample(), evidence.fetched_sample());
+    let series = walks.series().iter().map(|one| one.draws().iter());
+    let pairs = series.map(|draws| draws.map(|draw| (draw.node, draw.weight)).collect());
+    let is_walk = |one: &Series<_>| one.design() == Design::Chain;
+    let has_more = walks.series().iter().all(is_walk) && !sample.series().iter().all(is_walk);
+    (pairs.collect(), has_more)
 }
 
 /// The weighted mean of the draws so far, after each block of them.

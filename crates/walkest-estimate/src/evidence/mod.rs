@@ -99,6 +99,12 @@ impl<'a, K, P> Evidence<'a, K, P> {
         self.nodes_of(&self.drawn.nodes)
     }
 
+    /// As [`sample`](Self::sample), but with no draw that is [stated](WeightedNode::stated). For
+    /// the default method these are its walks.
+    pub fn fetched_sample(&self) -> Sample<WeightedNode<'a, K, P>> {
+        self.nodes_of(self.drawn.fetched.as_ref().unwrap_or(&self.drawn.nodes))
+    }
+
     /// The whole population, each node with the weight 1, if all of it has been fetched.
     pub fn census(&self) -> Option<Sample<WeightedNode<'a, K, P>>> {
         self.census.as_ref().map(|census| self.nodes_of(census))

@@ -144,6 +144,16 @@ impl<K, P> Crawl<K, P> {
         self.ids.keys().len()
     }
 
+    /// Those ids, by the crawl's numbers.
+    pub fn ids(&self) -> &[K] {
+        self.ids.keys()
+    }
+
+    /// Every profile that it holds. A node may have two: from a list, and its own.
+    pub fn profiles(&self) -> impl Iterator<Item = &P> {
+        (self.profiles.iter().flatten()).chain(self.own_profiles.values())
+    }
+
     /// Whether the fetch of `node` has ended, so that asking for its neighbours will not miss.
     #[inline]
     pub fn has(&self, node: NodeId) -> bool {
@@ -155,6 +165,11 @@ impl<K: Key, P> Crawl<K, P> {
     /// The crawl's number for `id`, which it gives now if the id is new. This fetches nothing.
     pub fn intern(&mut self, id: K) -> NodeId {
         self.ids.intern(id)
+    }
+
+    /// The [cache](Self::cache), and a function that [interns](Self::intern) ids while it is lent.
+    pub fn cache_and_interner(&mut self) -> (&Cache, impl FnMut(K) -> NodeId) {
+        (&self.cache, |id| self.ids.intern(id))
     }
 
     /// The crawl's number for `id`, if it has seen the id.

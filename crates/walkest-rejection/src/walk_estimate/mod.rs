@@ -23,37 +23,14 @@ use plan::Plan;
 pub use report::Report;
 use rounds::Rounds;
 pub use settings::{Correction, Length, Origin, Settings, Variant, Weighting};
+#[doc(no_inline)]
+pub use walkest_walk::Event;
 
 /// The most steps in one call of [`WalkEstimate::advance`].
 const STEPS_A_TURN: u64 = 4096;
 
 /// The most candidates under way at once.
 const MAX_WIDTH: usize = 1024;
-
-/// One thing that Walk-Estimate did.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Event {
-    /// The initial crawl has ended, and holds this node.
-    Crawled(NodeId),
-    /// A forward walk took a step. The two ends are equal if it stayed.
-    Forward {
-        /// The number of the candidate that the walk ends in.
-        candidate: u64,
-        /// Where it was.
-        from: NodeId,
-        /// Where it is.
-        to: NodeId,
-    },
-    /// A backward walk took a step.
-    Backward {
-        /// The number of the candidate that it set out from.
-        candidate: u64,
-        /// Where it was.
-        from: NodeId,
-        /// Where it is.
-        to: NodeId,
-    },
-}
 
 /// The end of one forward walk, judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -268,7 +245,7 @@ impl<T: Target> WalkEstimate<T> {
                         visited
                             .nodes()
                             .iter()
-                            .for_each(|&v| listen(Event::Crawled(v)));
+                            .for_each(|&v| listen(Event::Crawled { node: v }));
                         *phase = Phase::Rounds(Box::new(rounds));
                         break;
                     }

@@ -1,6 +1,6 @@
 //! A shortest path between two nodes, by bidirectional breadth-first search.
 
-use walkest_graph::{Graph, Map, Miss, NodeId, Set};
+use walkest_graph::{Graph, Map, Miss, NodeId};
 
 /// The nodes within some distance of one end.
 #[derive(Debug, Clone, Default)]
@@ -110,16 +110,29 @@ impl PathSearch {
     /// # Errors
     /// Misses up to about `width` lists. Call again after the fetch.
     pub fn run<G: Graph>(&mut self, graph: &G, width: usize) -> Result<Option<u32>, G::Miss> {
-        let path = self.path(graph, width, true)?;
+        self.run_with(graph, width, |node| graph.degree(node).is_ok())
+    }
+
+    /// As [`run`](Self::run), where `is_free` says which lists to try first, as costing nothing.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with<G: Graph>(
+        &mut self,
+        graph: &G,
+        width: usize,
+        is_free: impl Fn(NodeId) -> bool,
+    ) -> Result<Option<u32>, G::Miss> {
+        let path = self.path(graph, width, Some(&is_free))?;
         Ok(path.map(|path| path.len() as u32 - 1))
     }
 
-    /// A shortest path. With `cached_first`, which one it is depends on what was fetched before.
+    /// A shortest path. With `is_free`, which one it is depends on what was fetched before.
     pub(super) fn path<G: Graph>(
         &mut self,
         graph: &G,
         width: usize,
-        cached_first: bool,
+        is_free: Option<&dyn Fn(NodeId) -> bool>,
     ) -> Result<Option<Vec<NodeId>>, G::Miss> {
         let [from, to] = self.ends;
         if self.growing.inside.is_empty() {
@@ -148,11 +161,10 @@ impl PathSearch {
             if !self.begin_layer() {
                 return Ok(None);
             }
-            if cached_first {
+            if let Some(is_free) = is_free {
                 // What is free comes first, then what is likeliest to reach the other side.
-                self.pending.sort_by_cached_key(|&(node, _)| {
-                    (graph.degree(node).is_ok(), graph.stated_degree(node))
-                });
+                self.pending
+                    .sort_by_cached_key(|&(node, _)| (is_free(node), graph.stated_degree(node)));
             }
         }
     }
@@ -206,21 +218,5 @@ impl PathSearch {
         );
         ball.depth = ball.depth.saturating_add(1);
         !self.pending.is_empty()
-    }
-
-    /// Every node that it may yet look up, for checking a search that was read from a file.
-    pub fn nodes(&self) -> Set<NodeId> {
-        let balls = [&self.growing, &self.resting].into_iter();
-        let known = balls.flat_map(|ball| {
-            ball.rim
-                .iter()
-                .chain(ball.inside.keys())
-                .chain(ball.lister.values())
-        });
-        let pending = self
-            .pending
-            .iter()
-            .flat_map(|(node, lister)| [node, lister]);
-        known.chain(pending).chain(&self.ends).copied().collect()
     }
 }

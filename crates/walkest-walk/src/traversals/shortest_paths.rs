@@ -69,7 +69,7 @@ impl ShortestPaths {
             return Ok(false);
         };
         let search = self.search.get_or_insert_with(|| PathSearch::new(from, to));
-        if let Some(path) = search.path(graph, 1, false)? {
+        if let Some(path) = search.path(graph, 1, None)? {
             self.tree.add(from, from);
             for &[parent, node] in path.array_windows() {
                 self.tree.add(parent, node);

@@ -5,23 +5,21 @@ use walkest_graph::{Map, NodeId};
 
 /// A node of a [`Pool`].
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Member {
-    pub(super) node: NodeId,
+pub(crate) struct Member {
+    pub(crate) node: NodeId,
     /// Its chance over its weight in the sample.
-    pub(super) tilt: f64,
+    pub(crate) tilt: f64,
     /// The chances of the members up to this one.
-    total: f64,
+    pub(crate) total: f64,
 }
 
 /// The distinct nodes of a sample, in the order met.
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Pool(Vec<Member>);
+pub(crate) struct Pool(pub(crate) Vec<Member>);
 
 impl Pool {
     /// Each node's chance is its weight times `tilt`.
-    pub(super) fn new(sample: &Sample, tilt: impl Fn(NodeId) -> f64) -> Self {
+    pub(crate) fn new(sample: &Sample, tilt: impl Fn(NodeId) -> f64) -> Self {
         let (mut places, mut nodes) = (Map::default(), Vec::new());
         for draw in sample.draws() {
             let place = *places.entry(draw.node).or_insert(nodes.len());
@@ -39,15 +37,10 @@ impl Pool {
     }
 
     /// The member that lies this `share` of the way through the chances, and its place.
-    pub(super) fn at(&self, share: f64) -> Option<(Member, usize)> {
+    pub(crate) fn at(&self, share: f64) -> Option<(Member, usize)> {
         let target = share * self.0.last()?.total;
         let place = self.0.partition_point(|member| member.total <= target);
         let place = place.min(self.0.len() - 1);
         Some((self.0[place], place))
-    }
-
-    #[cfg(feature = "serde")]
-    pub(super) fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.0.iter().map(|member| member.node)
     }
 }

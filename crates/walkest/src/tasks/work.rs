@@ -1,9 +1,11 @@
 //! The two kinds of work on a sub-sample: fetching ego nets, and searching for distances.
 
-use walkest_estimate::{EgoNet, PathSearch, Sample};
-use walkest_graph::{Crawl, Missing, Stream};
+use std::cell::LazyCell;
 
-use super::pool::Pool;
+use walkest_estimate::{EgoNet, PathSearch, Sample};
+use walkest_graph::{Cache, Graph, Missing, NodeId, Set, Stream};
+
+use super::pool::{Member, Pool};
 
 /// The most neighbours fetched of one ego. More egos tell more than the rest of a long list would.
 const NEIGHBORS: u32 = 16;
@@ -11,110 +13,114 @@ const NEIGHBORS: u32 = 16;
 /// The two nodes of a pair are at least this share of the sample apart, either way round.
 const APART: f64 = 0.2;
 
-/// A measurement under way, with the places of its nodes in the pool.
-#[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Job {
-    Net(usize, EgoNet),
-    Search([usize; 2], Box<PathSearch>),
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Kind {
     EgoNets,
     Distances,
 }
 
+/// An ego net that has been fetched.
+#[derive(Debug, Clone)]
+pub(crate) struct Net {
+    /// The place of the ego in the pool.
+    pub(crate) place: usize,
+    pub(crate) ego: NodeId,
+    /// The neighbours that were kept, and the weight of each.
+    pub(crate) members: Vec<NodeId>,
+    pub(crate) weight: f64,
+}
+
 /// Measurements of one kind, made one after another on nodes drawn from the sample.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Task {
-    pub(super) kind: Kind,
-    pub(super) requests: u64,
-    /// The measurements begun.
-    pub(super) tries: u64,
-    pool: Pool,
-    job: Option<Job>,
-    /// What has been measured, with the places of its nodes. A task fills only one of the two.
-    pub(super) nets: Vec<(usize, EgoNet)>,
-    pub(super) distances: Vec<([usize; 2], u32)>,
+pub(crate) struct Task {
+    pub(crate) kind: Kind,
+    pub(crate) spent: u64,
+    /// The measurements that have ended.
+    pub(crate) tries: u64,
+    pub(crate) pool: Pool,
+    /// The nodes drawn for the measurement under way, each with its place in the pool.
+    pub(crate) picked: Vec<(Member, usize)>,
+    /// How many nodes had been fetched when they were drawn.
+    pub(crate) fetched_before: usize,
+    /// How far that has got. It can be begun again from the cache.
+    pub(crate) search: Option<Box<PathSearch>>,
+    /// What has been measured. A task fills only one of the two.
+    pub(crate) nets: Vec<Net>,
+    pub(crate) distances: Vec<([usize; 2], u32)>,
 }
 
 impl Task {
-    pub(super) fn new(kind: Kind) -> Self {
+    pub(crate) fn new(kind: Kind) -> Self {
         Self {
             kind,
-            requests: 0,
+            spent: 0,
             tries: 0,
             pool: Pool::default(),
-            job: None,
+            picked: Vec::new(),
+            fetched_before: 0,
+            search: None,
             nets: Vec::new(),
             distances: Vec::new(),
         }
     }
 
     /// Draws from `sample` from now on.
-    pub(super) fn refill<K, P>(&mut self, sample: &Sample, crawl: &Crawl<K, P>) {
+    pub(super) fn refill(&mut self, sample: &Sample, cache: &Cache) {
+        let degree = |node| cache.degree(node).ok().or(cache.stated_degree(node));
         self.pool = Pool::new(sample, |node| match self.kind {
             // Clustering wants the egos uniform, and transitivity wants the hubs.
-            Kind::EgoNets => (crawl.node(node).degree().max(1) as f64).sqrt(),
+            Kind::EgoNets => (degree(node).unwrap_or(1).max(1) as f64).sqrt(),
             Kind::Distances => 1.0,
         });
     }
 
     /// Makes one measurement, or goes on with it. `width` is how many lists to want at once.
-    pub(super) fn advance<K, P>(
+    pub(super) fn advance(
         &mut self,
-        crawl: &Crawl<K, P>,
+        cache: &Cache,
         seed: u64,
         width: usize,
     ) -> Result<(), Missing> {
-        if self.job.is_none() {
-            // The chains have the low indices of the seed's streams.
-            self.job = self.draw(Stream::new(seed, (2 + self.kind as u64) << 61 | self.tries));
-        }
-        match &mut self.job {
-            Some(Job::Net(place, net)) => {
-                net.require(crawl)?;
-                self.nets.push((*place, *net));
-            }
-            Some(Job::Search(places, search)) => {
-                let distance = search.run(crawl, width)?;
-                self.distances
-                    .extend(distance.map(|distance| (*places, distance)));
-            }
-            None => {}
-        }
-        (self.job, self.tries) = (None, self.tries.saturating_add(1));
-        Ok(())
-    }
-
-    fn draw(&self, mut stream: Stream) -> Option<Job> {
+        // The chains have the low indices of the seed's streams.
+        let mut stream = Stream::new(seed, (2 + self.kind as u64) << 61 | self.tries);
         let share = stream.unit();
-        let (one, place) = self.pool.at(share)?;
-        match self.kind {
-            Kind::EgoNets => {
-                let net = EgoNet::new(one.node, one.tilt.recip());
-                Some(Job::Net(place, net.at_most(NEIGHBORS, &mut stream)))
-            }
-            Kind::Distances => {
+        if self.picked.is_empty() {
+            self.fetched_before = cache.fetched().len();
+            self.picked.extend(self.pool.at(share));
+            if self.kind == Kind::Distances {
                 let further = APART + (1.0 - 2.0 * APART) * stream.unit();
-                let (other, there) = self.pool.at((share + further).fract())?;
-                let search = PathSearch::new(one.node, other.node);
-                (place != there).then(|| Job::Search([place, there], search.into()))
+                self.picked.extend(self.pool.at((share + further).fract()));
             }
         }
-    }
-
-    /// Whether every node that it may ask for is one of the crawl's.
-    #[cfg(feature = "serde")]
-    pub(super) fn is_sound<K, P>(&self, crawl: &Crawl<K, P>) -> bool {
-        let known = |node: walkest_graph::NodeId| node.index() < crawl.seen();
-        self.pool.nodes().all(known)
-            && self.job.iter().all(|job| match job {
-                Job::Net(_, net) => known(net.ego()),
-                Job::Search(_, search) => search.nodes().into_iter().all(known),
-            })
+        match self.picked[..] {
+            [(ego, place)] => {
+                let net = EgoNet::new(ego.node, ego.tilt.recip()).at_most(NEIGHBORS, &mut stream);
+                let (members, weight) = net.members(cache)?;
+                cache.require(&members)?;
+                self.nets.push(Net {
+                    place,
+                    ego: ego.node,
+                    members,
+                    weight,
+                });
+            }
+            [(one, here), (other, there)] if here != there => {
+                let begin = || Box::new(PathSearch::new(one.node, other.node));
+                // By what was free when it began, so that it takes the same course if begun again.
+                let since = cache
+                    .fetched()
+                    .get(self.fetched_before..)
+                    .unwrap_or_default();
+                let since = LazyCell::new(|| Set::from_iter(since));
+                let is_free = |node| cache.has(node) && !since.contains(&node);
+                let search = self.search.get_or_insert_with(begin);
+                let distance = search.run_with(cache, width, is_free)?;
+                (self.distances).extend(distance.map(|distance| ([here, there], distance)));
+            }
+            _ => {}
+        }
+        (self.picked, self.search) = Default::default();
+        self.tries = self.tries.saturating_add(1);
+        Ok(())
     }
 }

@@ -138,12 +138,9 @@ fn only_a_figure_that_lists_do_not_state_is_made_from_the_walk_alone() {
         sample_mean(&survey, |node| node.degree() as f64),
         epsilon = 1e-9
     );
-    let walk = survey.paths()[0].nodes;
-    let harmonic = walk.len() as f64
-        / walk
-            .iter()
-            .map(|&v| 1.0 / survey.crawl().node(v).degree() as f64)
-            .sum::<f64>();
+    let walk = survey.evidence().fetched_sample();
+    let inverse_degrees = walk.draws().map(|draw| 1.0 / draw.node.degree() as f64);
+    let harmonic = walk.draws().count() as f64 / inverse_degrees.sum::<f64>();
     let entries = survey.mean(|node| node.neighbors().len()).unwrap().value;
     assert_relative_eq!(entries, harmonic, epsilon = 1e-9);
     let kinds = survey

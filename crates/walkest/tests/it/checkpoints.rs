@@ -74,14 +74,14 @@ fn a_crawl_or_a_stream_that_could_not_have_been_is_refused() {
     let crawl = serde_json::to_value(survey.crawl()).unwrap();
     assert!(serde_json::from_value::<Crawl<char>>(crawl.clone()).is_ok());
     let damage = [
-        ("/entries/0/list/0", json!(3)),
-        ("/entries/0/list/0", json!(0)),
-        ("/entries/1/node", json!(0)),
-        ("/entries/0/status", json!("Private")),
+        ("/facts/0/l/1/0", json!(3)),
+        ("/facts/0/l/0", json!(3)),
+        ("/facts/2/l/0", json!(0)),
+        ("/facts/0", json!({"c": [0, "Listed"]})),
         ("/ids/1", json!('a')),
-        ("/requests", json!(0)),
-        ("/queued", json!([9])),
-        ("/stated", json!([1, 1, 1, 1])),
+        ("/prices/0", json!(0)),
+        ("/pending", json!([[9, null]])),
+        ("/profiles", json!([null, null, null, null])),
     ];
     for (path, value) in damage {
         let mut damaged = crawl.clone();

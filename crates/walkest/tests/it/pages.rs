@@ -82,7 +82,7 @@ fn a_hub_of_a_million_is_left_out_and_named() {
         })
     };
     for method in methods() {
-        let mut survey = Survey::new(0).method(method).budget(1000);
+        let mut survey = Survey::new(0).method(method).budget(1000).page_limit(100);
         assert_eq!(
             (survey.run(fetch), survey.requests()),
             (Ok(Stop::Exhausted), 150)

@@ -2,11 +2,9 @@
 
 use walkest_graph::{Graph, NodeId};
 
-use crate::Draw;
+use walkest_estimate::Draw;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(into = "u32", from = "u32"))]
 struct Cell(u32);
 
 /// The low bits of a cell count the core nodes that list it. The high ones are flags.
@@ -31,21 +29,8 @@ impl Cell {
     }
 }
 
-impl From<u32> for Cell {
-    fn from(bits: u32) -> Self {
-        Self(bits)
-    }
-}
-
-impl From<Cell> for u32 {
-    fn from(cell: Cell) -> Self {
-        cell.0
-    }
-}
-
 /// How often what lists say of their entries has proved wrong.
 #[derive(Debug, Clone, Copy, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Audit {
     /// Nodes fetched and judged.
     judged: f64,
@@ -62,7 +47,6 @@ struct Audit {
 /// The *core* is fetched, and known to be in the population. The *frontier* is whatever else the
 /// core lists. The rest is *outside*. It changes only between rounds.
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ground {
     cells: Vec<Cell>,
     /// The frontier in the order of discovery, and nodes that have left it since it was swept.
@@ -183,8 +167,10 @@ impl Ground {
     fn credit(&mut self, node: NodeId, credited: bool) {
         if self.is_credited(node) != credited {
             self.cell_mut(node).0 ^= Cell::CREDITED;
-            self.settled
-                .push(super::stated(node, if credited { 1.0 } else { -1.0 }));
+            self.settled.push(super::excursions::stated(
+                node,
+                if credited { 1.0 } else { -1.0 },
+            ));
         }
     }
 
@@ -212,23 +198,5 @@ impl Ground {
     pub(super) fn unsweep(&mut self, mut settled: Vec<Draw>) {
         settled.append(&mut self.settled);
         self.settled = settled;
-    }
-
-    pub(super) fn is_sound(&self, nodes: usize) -> bool {
-        let Audit {
-            judged,
-            strays,
-            barred,
-            stated,
-            errors,
-        } = self.audit;
-        self.cells.len() <= nodes
-            && self.listed.iter().all(|node| node.index() < nodes)
-            && super::are_sound(&self.settled, nodes)
-            && (0.0..=super::LARGEST).contains(&judged)
-            && (0.0..=judged).contains(&strays)
-            && (0.0..=judged - strays).contains(&barred)
-            && (0.0..=judged).contains(&stated)
-            && (0.0..=stated).contains(&errors)
     }
 }

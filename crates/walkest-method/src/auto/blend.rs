@@ -2,10 +2,10 @@
 
 use walkest_graph::{Choose, Graph, NodeId, Stream};
 
+use super::excursions::{Excursions, Phase, stated, weight};
 use super::flow::Flow;
 use super::round::{self, Record};
-use super::{Excursions, Phase, stated, weight};
-use crate::{Design, Draw, Round, Sample, Scale, Series};
+use walkest_estimate::{Design, Draw, Round, Sample, Scale, Series};
 
 /// The most entries of one list that a step of a walk looks ahead to.
 const WINDOW: usize = 32;
@@ -47,7 +47,7 @@ impl Excursions {
     }
 
     /// The sample of the rounds alone, on an [absolute](Scale::Absolute) scale, once there is one.
-    pub fn totals(&self) -> Option<Sample> {
+    pub(super) fn totals(&self) -> Option<Sample> {
         let unfinished = self.unfinished();
         let records = self.records.iter().chain(&unfinished);
         round::nodes(records.clone())?;
@@ -60,7 +60,7 @@ impl Excursions {
     /// `walks` are simple or non-backtracking, and `walked` is how many nodes they added to the
     /// core. They are given the weight that they are likely to be worth. While the rounds have cost
     /// far less than they have, the sample is theirs alone, on a [relative](Scale::Relative) scale.
-    pub fn sample(&self, graph: &impl Graph, walks: &[&[NodeId]], walked: u64) -> Sample {
+    pub(super) fn sample(&self, graph: &impl Graph, walks: &[&[NodeId]], walked: u64) -> Sample {
         // A walk that stays has met an entry that is no link, which looking ahead would count.
         let stays = |path: &&[NodeId]| path.windows(2).any(|step| step[0] == step[1]);
         let flow =

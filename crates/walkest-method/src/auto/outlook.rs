@@ -1,13 +1,10 @@
 //! What earlier rounds have shown of the graph. The rates of the next round are fitted to it.
 
-use super::is_size;
-
 /// The weight of older rounds falls by this factor with each new one.
 const FADE: f64 = 0.7;
 
 /// Sums over visits to outside nodes.
 #[derive(Debug, Clone, Copy, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Outskirts {
     visits: f64,
     /// Of `1 / degree^2`.
@@ -31,17 +28,9 @@ impl Outskirts {
             exits: factor * self.exits + other.exits,
         }
     }
-
-    pub(super) fn is_sound(self) -> bool {
-        let is_sum = |sum: f64| sum >= 0.0 && is_size(sum + 1.0);
-        [self.visits, self.squares, self.exits]
-            .into_iter()
-            .all(is_sum)
-    }
 }
 
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Outlook {
     /// The share of all nodes that the core and frontier held when the last round began, by the
     /// estimate of the rounds before it.
@@ -93,12 +82,5 @@ impl Outlook {
         } else {
             1.0
         }
-    }
-
-    pub(super) fn is_sound(self) -> bool {
-        (0.0..=1.0).contains(&self.coverage)
-            && is_size(self.draws)
-            && is_size(self.lists)
-            && self.outskirts.is_sound()
     }
 }

@@ -1,22 +1,33 @@
 //! The default method: a walk until it sees that excursions would do better, and then both.
 
-use walkest_estimate::auto::{Allowance, Excursions, Progress};
-use walkest_estimate::{Drawn, Path, Rule, Sample, Scale};
-use walkest_graph::{Crawl, Miss, Missing, Stream};
+mod blend;
+mod excursions;
+mod flow;
+mod ground;
+mod outlook;
+mod round;
+mod systematic;
+#[cfg(test)]
+mod tests;
+mod wave;
+
+use walkest_estimate::{Drawn, Sample, Scale};
+use walkest_graph::{Cache, Miss, Missing, Stream};
+use walkest_walk::Visits;
 use walkest_walk::walkers::NonBacktracking;
 
-use super::walks::Walks;
-use super::{Plan, Sampling, Turn};
+use crate::walks::Walks;
+use crate::{Plan, Sampling, SetupError, Turn};
+use excursions::{Allowance, Excursions, Progress};
 
 /// The part of the core that the walk goes on fetching, for the statistics that read its steps.
 const WALK_SHARE: f64 = 0.04;
 /// The most generations in a turn, so that a cached graph cannot hold the thread.
 const GENERATIONS_A_TURN: usize = 64;
 
-#[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone)]
 pub(crate) struct Auto {
-    walks: Walks<NonBacktracking>,
+    walks: Walks<Visits<NonBacktracking>>,
     excursions: Box<Excursions>,
     /// How much of each chain the core has taken in.
     admitted: Vec<usize>,
@@ -30,15 +41,23 @@ pub(crate) struct Auto {
     counts_draws: bool,
 }
 
+impl Default for Auto {
+    fn default() -> Self {
+        Self::new(&Plan::default())
+    }
+}
+
 impl Auto {
-    pub(super) fn new(plan: &Plan<'_>) -> Self {
+    fn new(plan: &Plan) -> Self {
+        let mut walks = Walks::non_backtracking();
+        walks.set_out(plan);
         Self {
-            walks: Walks::new(NonBacktracking, Rule::NonBacktracking, plan),
+            walks,
             // The chains have the streams from 0 up.
             excursions: Box::new(Excursions::new(Stream::new(plan.seed, u32::MAX.into()))),
-            admitted: vec![0; plan.chains],
+            admitted: vec![0; plan.chain_count()],
             walked: 0,
-            next_look: Some(6 * plan.chains as u64 + 4),
+            next_look: Some(6 * plan.chain_count() as u64 + 4),
             hits: (0.0, 0.0),
             counts_draws: false,
         }
@@ -49,7 +68,7 @@ impl Auto {
     }
 
     /// Puts the chains' new nodes in the core. In the middle of a round they wait.
-    fn admit<K, P>(&mut self, crawl: &Crawl<K, P>) {
+    fn admit(&mut self, crawl: &Cache) {
         if !self.excursions.is_idle() {
             return;
         }
@@ -62,7 +81,7 @@ impl Auto {
 
     /// Ends the opening walk if its latest steps often met nodes that its earlier ones had listed.
     /// An excursion ends in the same way, so excursions will then be short.
-    fn look<K, P>(&mut self, crawl: &Crawl<K, P>) {
+    fn look(&mut self, crawl: &Cache, budget: Option<u64>) {
         let steps = self.walk_steps();
         if self.next_look.is_none_or(|look| steps < look) {
             return;
@@ -86,7 +105,7 @@ impl Auto {
         } else {
             (0.25, 500.0)
         };
-        let least = crawl.budget().map_or(100, |budget| (budget / 25).min(200));
+        let least = budget.map_or(100, |budget| (budget / 25).min(200));
         let is_ready = steps >= least
             && steps as f64 >= dispersed * (1.0 - rate) * (1.0 - rate)
             && hits >= 3.0
@@ -95,29 +114,34 @@ impl Auto {
         self.next_look = (!is_ready).then(|| steps.saturating_add(pause));
     }
 
-    fn allowance<K, P>(&self, crawl: &Crawl<K, P>) -> Allowance {
+    fn allowance(&self, turn: &Turn<'_>) -> Allowance {
+        let crawl = turn.cache;
         // A list may take many requests, or a request bring many lists.
-        let lists_a_request = crawl.fetched().len() as f64 / crawl.requests().max(1) as f64;
+        let lists_a_request = crawl.fetched().len() as f64 / crawl.spent().max(1) as f64;
         Allowance {
-            lists: crawl.remaining().map(|left| left as f64 * lists_a_request),
+            lists: turn.remaining().map(|left| left as f64 * lists_a_request),
             width: self.admitted.len(),
         }
     }
 
+    fn sample(&self, crawl: &Cache) -> Sample {
+        if self.counts_draws {
+            return self.walks.sample();
+        }
+        let walks: Vec<_> = self.walks.kept().collect();
+        // The steps that the core has not taken in, at the rate at which the others found new nodes.
+        let admitted = self.admitted.iter().sum::<usize>().max(1);
+        let walked = self.walked as f64 * self.walk_steps() as f64 / admitted as f64;
+        self.excursions.sample(crawl, &walks, walked as u64)
+    }
+
     /// The lists that the chains want next.
-    fn walk<K, P>(&mut self, turn: &mut Turn<'_, '_, K, P>) -> Missing {
-        let turn = Turn {
-            crawl: turn.crawl,
-            events: turn.events,
-            draws: None,
-            ids: None,
-            reads_steps: turn.reads_steps,
-        };
+    fn walk(&mut self, turn: &mut Turn<'_>) -> Missing {
         self.walks.advance(turn).err().unwrap_or_default()
     }
 
     /// Tops up the lists that a generation waits for, with the chains', so that no slot is idle.
-    fn fill<K, P>(&mut self, missing: Missing, turn: &mut Turn<'_, '_, K, P>) -> Missing {
+    fn fill(&mut self, missing: Missing, turn: &mut Turn<'_>) -> Missing {
         let idle = self.admitted.len().saturating_sub(missing.nodes().count());
         if idle == 0 {
             return missing;
@@ -128,28 +152,41 @@ impl Auto {
     }
 }
 
-impl<K, P> Sampling<K, P> for Auto {
-    fn advance(&mut self, mut turn: Turn<'_, '_, K, P>) -> Result<(), Missing> {
-        self.counts_draws = turn.draws.is_some();
-        if self.counts_draws || self.walks.is_thinned() {
+impl Sampling for Auto {
+    fn name(&self) -> &str {
+        "auto"
+    }
+
+    fn begin(&mut self, plan: &Plan) -> Result<(), SetupError> {
+        *self = Self::new(plan);
+        Ok(())
+    }
+
+    fn samples_links(&self) -> bool {
+        true
+    }
+
+    fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
+        self.counts_draws = turn.terms.draws.is_some();
+        if self.counts_draws {
             return self.walks.advance(turn);
         }
-        if turn.reads_steps {
-            let missing = self.walk(&mut turn);
-            self.admit(turn.crawl);
+        if turn.terms.links {
+            let missing = self.walk(turn);
+            self.admit(turn.cache);
             return Err(missing);
         }
         if self.next_look.is_some() {
-            let missing = self.walk(&mut turn);
-            self.look(turn.crawl);
+            let missing = self.walk(turn);
+            self.look(turn.cache, turn.terms.budget);
             return Err(missing);
         }
         for _ in 0..GENERATIONS_A_TURN {
             if self.excursions.is_idle() {
                 let is_due =
                     |auto: &Self| (auto.walked as f64) < WALK_SHARE * auto.excursions.core() as f64;
-                let missing = is_due(self).then(|| self.walk(&mut turn));
-                self.admit(turn.crawl);
+                let missing = is_due(self).then(|| self.walk(turn));
+                self.admit(turn.cache);
                 if let Some(missing) = missing
                     && is_due(self)
                     && missing.nodes().next().is_some()
@@ -157,8 +194,8 @@ impl<K, P> Sampling<K, P> for Auto {
                     return Err(missing);
                 }
             }
-            let allowance = self.allowance(turn.crawl);
-            match self.excursions.advance(turn.crawl, allowance) {
+            let allowance = self.allowance(turn);
+            match self.excursions.advance(turn.cache, allowance) {
                 Ok(Progress::Lost) => {
                     let more = self.excursions.core().saturating_mul(2);
                     self.hits = (0.0, 0.0);
@@ -166,7 +203,7 @@ impl<K, P> Sampling<K, P> for Auto {
                     break;
                 }
                 Ok(_) => {}
-                Err(missing) => return Err(self.fill(missing, &mut turn)),
+                Err(missing) => return Err(self.fill(missing, turn)),
             }
         }
         Err(Missing::default())
@@ -176,18 +213,7 @@ impl<K, P> Sampling<K, P> for Auto {
         self.walk_steps().saturating_add(self.excursions.steps())
     }
 
-    fn sample(&self, crawl: &Crawl<K, P>) -> Sample {
-        if self.counts_draws {
-            return self.walks.sample(crawl);
-        }
-        let walks: Vec<_> = self.walks.kept().collect();
-        // The steps that the core has not taken in, at the rate at which the others found new nodes.
-        let admitted = self.admitted.iter().sum::<usize>().max(1);
-        let walked = self.walked as f64 * self.walk_steps() as f64 / admitted as f64;
-        self.excursions.sample(crawl, &walks, walked as u64)
-    }
-
-    fn drawn(&self, crawl: &Crawl<K, P>) -> Drawn {
+    fn drawn(&self, crawl: &Cache) -> Drawn {
         let mut drawn = self.walks.drawn(crawl);
         let walk = std::mem::replace(&mut drawn.nodes, self.sample(crawl));
         let is_walk = drawn.nodes.scale() == Scale::Relative;
@@ -195,20 +221,5 @@ impl<K, P> Sampling<K, P> for Auto {
         drawn.totals = totals.or_else(|| Some(walk.clone()));
         drawn.fetched = Some(walk);
         drawn
-    }
-
-    fn paths(&self) -> Vec<Path<'_>> {
-        Sampling::<K, P>::paths(&self.walks)
-    }
-
-    #[cfg(feature = "serde")]
-    fn is_sound(&self, crawl: &Crawl<K, P>) -> bool {
-        let lengths = self.walks.trails().map(<[_]>::len);
-        self.walks.is_sound(crawl)
-            && self.excursions.is_sound(crawl.seen())
-            && (0.0..=self.hits.1).contains(&self.hits.0)
-            && self.hits.1.is_finite()
-            && lengths.len() == self.admitted.len()
-            && lengths.zip(&self.admitted).all(|(all, &some)| some <= all)
     }
 }

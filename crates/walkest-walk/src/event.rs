@@ -1,10 +1,11 @@
-//! What a survey does, as it does it.
+//! What a survey or a sampler does, as it does it.
 
 use walkest_graph::{NodeId, Status};
 
-/// One thing that a survey did. See [`Runner::on_event`](crate::Runner::on_event).
+/// One thing that a survey or a sampler did.
 ///
-/// Nodes are given by number; `survey.crawl().node(number)` has the id.
+/// Nodes have the numbers of the graph that it ran on. For a survey that is its crawl, never your
+/// own graph: `survey.crawl().node(number)` has the id.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -61,19 +62,4 @@ pub enum Event {
         /// Whether it joined the sample.
         accepted: bool,
     },
-}
-
-pub(crate) type Listener<'a> = Box<dyn FnMut(Event) + Send + 'a>;
-
-/// Where events go, if anyone listens.
-#[derive(Default)]
-pub(crate) struct Events<'a>(pub(crate) Option<Listener<'a>>);
-
-impl Events<'_> {
-    #[inline]
-    pub(crate) fn emit(&mut self, event: impl FnOnce() -> Event) {
-        if let Some(listener) = &mut self.0 {
-            listener(event());
-        }
-    }
 }

@@ -1,25 +1,14 @@
 //! The default method: count exactly what has been fetched, and sample only what is left.
 
-mod blend;
-mod flow;
-mod ground;
-mod outlook;
-mod round;
-mod systematic;
-#[cfg(test)]
-mod tests;
-mod wave;
-
 use walkest_graph::{Graph, NodeId, Stream};
 
-use crate::Draw;
-use flow::Flow;
-use ground::Ground;
-use outlook::Outlook;
-use round::{Record, Sampling};
+use super::flow::Flow;
+use super::ground::Ground;
+use super::outlook::Outlook;
+use super::round::{self, Record, Sampling};
+use super::wave;
+use walkest_estimate::Draw;
 
-/// No weight or count of a real run comes near this, and sums of such numbers stay finite.
-const LARGEST: f64 = 1e60;
 /// A round's cost, as a share of the core. So there are few rounds, and the work is linear.
 const GROWTH: f64 = 0.14;
 /// The least cost of a round.
@@ -33,7 +22,7 @@ const FRONTIER_A_LIST: f64 = 1000.0;
 const MOST_WAVES: f64 = 8.0;
 
 /// A draw that is valued by what other nodes' lists say of `node`.
-fn stated(node: NodeId, weight: f64) -> Draw {
+pub(super) fn stated(node: NodeId, weight: f64) -> Draw {
     Draw {
         node,
         weight,
@@ -41,31 +30,22 @@ fn stated(node: NodeId, weight: f64) -> Draw {
     }
 }
 
-fn weight(draws: &[Draw]) -> f64 {
+pub(super) fn weight(draws: &[Draw]) -> f64 {
     draws.iter().map(|draw| draw.weight).sum()
-}
-
-fn is_size(x: f64) -> bool {
-    (1.0 / LARGEST..=LARGEST).contains(&x)
-}
-
-fn are_sound(draws: &[Draw], nodes: usize) -> bool {
-    let is_sound = |draw: &Draw| draw.node.index() < nodes && draw.weight.abs() <= LARGEST;
-    draws.iter().all(is_sound)
 }
 
 /// What [`Excursions`] may spend. It affects only the variance.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Allowance {
+pub(super) struct Allowance {
     /// About how many more lists can be fetched, if there is a limit.
-    pub lists: Option<f64>,
+    pub(super) lists: Option<f64>,
     /// How many lists can be fetched at once.
-    pub width: usize,
+    pub(super) width: usize,
 }
 
 /// What a call of [`Excursions::advance`] came to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub(super) enum Progress {
     /// The round goes on.
     Midway,
     /// The round is over, and all that it fetched has joined the core.
@@ -76,8 +56,7 @@ pub enum Progress {
 }
 
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Phase {
+pub(super) enum Phase {
     Idle,
     /// Fetching the most promising frontier nodes, with no randomness. `plan` lists are to follow.
     Growing {
@@ -106,36 +85,19 @@ enum Phase {
 ///
 /// It builds on SampLayer (Ben-Eliezer, Eden, Oren and Fotakis 2022), on tours from a super-node
 /// (Avrachenkov, Ribeiro and Sreedharan 2016), and on the ordered estimator of Des Raj (1956).
-///
-/// ```
-/// use walkest_estimate::auto::{Allowance, Excursions};
-/// use walkest_graph::{NodeId, Stream, generate};
-///
-/// let graph = generate::barabasi_albert(20_000, 8, 1)?;
-/// let mut excursions = Excursions::new(Stream::new(7, 0));
-/// excursions.admit(&graph, &[NodeId(0), NodeId(1), NodeId(2)]);
-/// while excursions.core() < 1000 {
-///     excursions.advance(&graph, Allowance::default())?;
-/// }
-/// let sample = excursions.totals().ok_or("no round has ended")?;
-/// let nodes: f64 = sample.draws().map(|draw| draw.weight).sum();
-/// assert!((nodes / 20_000.0 - 1.0).abs() < 0.15);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Excursions {
-    ground: Ground,
+pub(super) struct Excursions {
+    pub(super) ground: Ground,
     stream: Stream,
-    phase: Phase,
-    records: Vec<Record>,
-    outlook: Outlook,
+    pub(super) phase: Phase,
+    pub(super) records: Vec<Record>,
+    pub(super) outlook: Outlook,
     steps: u64,
 }
 
 impl Excursions {
     /// A sampler that knows nothing yet. [Admit](Self::admit) a start before it advances.
-    pub fn new(stream: Stream) -> Self {
+    pub(super) fn new(stream: Stream) -> Self {
         Self {
             ground: Ground::default(),
             stream,
@@ -148,7 +110,7 @@ impl Excursions {
 
     /// Adds fetched members of the population, such as starts or a walk's nodes, to the core, and
     /// returns how many were new. In the middle of a round it adds none.
-    pub fn admit(&mut self, graph: &impl Graph, nodes: &[NodeId]) -> u64 {
+    pub(super) fn admit(&mut self, graph: &impl Graph, nodes: &[NodeId]) -> u64 {
         let before = self.core();
         if self.is_idle() {
             for &node in nodes {
@@ -159,31 +121,31 @@ impl Excursions {
     }
 
     /// Whether it is between rounds.
-    pub fn is_idle(&self) -> bool {
+    pub(super) fn is_idle(&self) -> bool {
         matches!(self.phase, Phase::Idle)
     }
 
     /// The number of nodes in the core.
-    pub fn core(&self) -> u64 {
+    pub(super) fn core(&self) -> u64 {
         self.ground.core()
     }
 
     /// Whether `node` is in the core, or was listed by it.
-    pub fn has_seen(&self, node: NodeId) -> bool {
+    pub(super) fn has_seen(&self, node: NodeId) -> bool {
         self.ground.links(node) != Some(0)
     }
 
     /// Whether lists state their entries' degrees, well enough to be of use.
-    pub fn reads_profiles(&self) -> bool {
+    pub(super) fn reads_profiles(&self) -> bool {
         self.flow().reads_profiles()
     }
 
     /// The work done so far: a step for each call that advanced, and for each node visited.
-    pub fn steps(&self) -> u64 {
+    pub(super) fn steps(&self) -> u64 {
         self.steps
     }
 
-    fn flow(&self) -> Flow {
+    pub(super) fn flow(&self) -> Flow {
         Flow::over(&self.ground, self.outlook)
     }
 
@@ -191,7 +153,7 @@ impl Excursions {
     ///
     /// # Errors
     /// One miss that names every list of the generation. Nothing has then changed.
-    pub fn advance<G: Graph>(
+    pub(super) fn advance<G: Graph>(
         &mut self,
         graph: &G,
         allowance: Allowance,
@@ -270,21 +232,5 @@ impl Excursions {
         let settled = self.records.drain(..).flat_map(|record| record.settled);
         self.ground.unsweep(settled.collect());
         Progress::Lost
-    }
-
-    /// Whether a state that was read back can run, with no panic, on a crawl that has seen this
-    /// many `nodes`.
-    pub fn is_sound(&self, nodes: usize) -> bool {
-        let phase = match &self.phase {
-            Phase::Idle => true,
-            Phase::Growing { nodes: some, plan } => {
-                is_size(*plan) && some.iter().all(|node| node.index() < nodes)
-            }
-            Phase::Sampling(round) => round.is_sound(nodes),
-        };
-        phase
-            && self.ground.is_sound(nodes)
-            && self.outlook.is_sound()
-            && self.records.iter().all(|record| record.is_sound(nodes))
     }
 }

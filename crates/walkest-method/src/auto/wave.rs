@@ -2,18 +2,17 @@
 
 use walkest_graph::{Graph, NodeId, Stream};
 
+use super::excursions::stated;
 use super::flow::{Flow, Prospect};
 use super::ground::Ground;
 use super::outlook::Outskirts;
 use super::systematic::Comb;
-use super::{LARGEST, are_sound, is_size, stated};
-use crate::Draw;
+use walkest_estimate::Draw;
 
 const STRATA: usize = 64;
 
 /// Weight on its way to `node`. Whichever way it comes, its expectation is 1.
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Particle {
     node: NodeId,
     /// `None` if it was drawn from the frontier.
@@ -23,7 +22,6 @@ struct Particle {
 
 /// A wave under way. Its particles move a generation at a time, so their fetches overlap.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Wave {
     /// What turns the rates of the flow into chances.
     pub(super) scale: f64,
@@ -227,18 +225,5 @@ impl Wave {
             *chance = (*chance / damping).min(1.0);
         }
         Some(())
-    }
-
-    pub(super) fn is_sound(&self, nodes: usize) -> bool {
-        let is_node = |node: &NodeId| node.index() < nodes;
-        is_size(self.scale)
-            && self.outskirts.is_sound()
-            && are_sound(&self.drawn, nodes)
-            && self.trail.iter().all(is_node)
-            && self.particles.iter().all(|particle| {
-                is_node(&particle.node)
-                    && particle.from.iter().all(is_node)
-                    && (0.0..=LARGEST).contains(&particle.weight)
-            })
     }
 }

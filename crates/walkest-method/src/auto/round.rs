@@ -2,16 +2,15 @@
 
 use walkest_graph::{Graph, NodeId, Set, Stream};
 
+use super::excursions::weight;
 use super::flow::Flow;
 use super::ground::Ground;
 use super::outlook::{Outlook, Outskirts};
 use super::wave::{Scene, Wave};
-use super::{are_sound, is_size, weight};
-use crate::{Draw, Round};
+use walkest_estimate::{Draw, Round};
 
 /// A finished wave. It estimates every total by itself.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Record {
     /// Its weight against the others, fixed before it drew.
     pub(super) share: f64,
@@ -32,13 +31,6 @@ impl Record {
             drawn: self.drawn.clone(),
         }
     }
-
-    pub(super) fn is_sound(&self, nodes: usize) -> bool {
-        [self.share, self.cost + 1.0].into_iter().all(is_size)
-            && (0.0..=2.0).contains(&self.walk_worth)
-            && are_sound(&self.settled, nodes)
-            && are_sound(&self.drawn, nodes)
-    }
 }
 
 /// The number of nodes by the estimate of `records`, if they have one.
@@ -54,7 +46,6 @@ pub(super) fn nodes<'a>(records: impl IntoIterator<Item = &'a Record>) -> Option
 
 /// A round under way.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Sampling {
     flow: Flow,
     waves: Vec<Wave>,
@@ -150,14 +141,5 @@ impl Sampling {
             cost,
             walk_worth: self.flow.walk_worth(),
         })
-    }
-
-    pub(super) fn is_sound(&self, nodes: usize) -> bool {
-        self.flow.is_sound()
-            && !self.waves.is_empty()
-            && self.waves.iter().all(|wave| wave.is_sound(nodes))
-            && are_sound(&self.settled, nodes)
-            && is_size(self.draws)
-            && is_size(self.plan)
     }
 }

@@ -9,8 +9,8 @@ use walkest_graph::{Choose, Graph, NodeId, Stream};
 use walkest_walk::Chain;
 use walkest_walk::traversals::BreadthFirst;
 
+use super::excursions::{Allowance, Excursions, Progress};
 use super::outlook::{Outlook, Outskirts};
-use super::{Allowance, Excursions, Progress};
 
 const START: [NodeId; 2] = [NodeId(0), NodeId(1)];
 const RUNS: u64 = 1500;

@@ -66,7 +66,6 @@ fn saturation(coverage: f64) -> f64 {
 
 /// The rates of one round, as multiples of its scale. They are fixed before it draws.
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Flow {
     /// How far stated degrees are distrusted, if they are used at all.
     doubt: Option<f64>,
@@ -244,14 +243,5 @@ impl Flow {
             Some(_) => 1.0,
             None => self.by_links(from, to),
         }
-    }
-
-    pub(super) fn is_sound(self) -> bool {
-        let is_rate = |rate: f64| (AUDIT..=2.0).contains(&rate);
-        is_rate(self.search)
-            && is_rate(self.pace)
-            && (0.0..=1.0).contains(&self.rebound)
-            && self.doubt.is_none_or(is_rate)
-            && (0.0..=1.0).contains(&self.coverage)
     }
 }
