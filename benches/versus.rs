@@ -1,7 +1,10 @@
 //! The rates of walkest and graphops on one graph, as `peer,task,rate` rows.
 //!
-//! `cargo bench --bench versus -- EDGE_LIST`, where each line is `u v`, the ids run from 0, and the
-//! graph is connected. A task's name ends in its unit. Each runs on one thread unless it says
+//! `cargo bench --bench versus -- EDGE_LIST`, where each line is `u v` or `u v weight`, the ids run
+//! from 0, and the graph is connected. Without weights, it draws them from 1 to 5. With `--walks`,
+//! only the short walks are timed.
+//!
+//! A task's name ends in its unit. Each runs on one thread unless it says
 //! otherwise, stores its output, and gives the best of several runs.
 
 use std::error::Error;
@@ -10,14 +13,15 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use graphops::random_walk::{
-    generate_walks_ref_from_nodes, generate_walks_ref_streaming_from_nodes,
+    generate_biased_walks_ref_streaming_from_nodes, generate_walks_ref_from_nodes,
+    generate_walks_ref_streaming_from_nodes,
 };
 use graphops::{GraphRef, WalkConfig};
 use rayon::ThreadPoolBuilder;
 use walkest::diagnostics::{Ranked, ess_bulk, rhat};
-use walkest::graph::{Choose, Csr, NodeId, Set, Stream};
+use walkest::graph::{Choose, Csr, InMemory, NodeId, Set, Stream, WeightedGraph};
 use walkest_walk::traversals::{BreadthFirst, ForestFire};
-use walkest_walk::walkers::{MetropolisHastings, NonBacktracking, Simple};
+use walkest_walk::walkers::{MetropolisHastings, Node2Vec, NonBacktracking, Simple, Weighted};
 use walkest_walk::{Bulk, Chain, Sampler, Subgraph, Walker};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -27,6 +31,9 @@ const SHORT: usize = 80;
 const WALKS: usize = 250_000;
 /// The steps of the long walk.
 const LONG: usize = 1_000_000;
+/// The parameters of node2vec.
+const P: f64 = 2.0;
+const Q: f64 = 0.5;
 const START: NodeId = NodeId(0);
 
 fn main() -> Result<()> {
@@ -39,41 +46,66 @@ fn main() -> Result<()> {
     };
     // Cargo runs a benchmark in its package's folder, but paths are typed at the workspace's root.
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&path);
-    let graph = load(&file).map_err(|error| format!("{path}: {error}"))?;
+    println!("peer,task,rate");
+    let (graph, weighted) = load(&file).map_err(|error| format!("{path}: {error}"))?;
     let mut stream = Stream::new(0, 0);
     let start = |_| NodeId(stream.index(graph.node_count()) as u32);
     let starts: Vec<_> = (0..WALKS).map(start).collect();
 
-    println!("peer,task,rate");
-    short_walks(&graph, &starts)?;
-    long_walk(&graph);
+    short_walks(&graph, &weighted, &starts)?;
     with_graphops(&graph, &starts);
-    tenths(&graph)?;
-    diagnostics();
+    if std::env::args().all(|word| word != "--walks") {
+        long_walk(&graph);
+        tenths(&graph)?;
+        diagnostics();
+    }
     Ok(())
 }
 
-fn load(file: &Path) -> Result<Csr> {
-    let (mut edges, mut last) = (Vec::new(), 0);
+/// The graph, and the same with weights. This prints the time that each takes to make.
+fn load(file: &Path) -> Result<(Csr, WeightedGraph)> {
+    let begun = Instant::now();
+    let (mut edges, mut weights, mut last) = (Vec::new(), Vec::new(), 0);
     for (line, number) in std::fs::read_to_string(file)?.lines().zip(1..) {
-        let mut ids = line.split_ascii_whitespace().map(str::parse::<u32>);
-        match (ids.next(), ids.next()) {
-            (None, _) => {}
-            (Some(Ok(u)), Some(Ok(v))) => {
+        let mut fields = line.split_ascii_whitespace();
+        let mut id = || fields.next().map(str::parse::<u32>);
+        match (id(), id(), fields.next().map(str::parse::<f64>).transpose()) {
+            (None, ..) => {}
+            (Some(Ok(u)), Some(Ok(v)), Ok(weight)) => {
                 edges.push((u, v));
+                weights.extend(weight);
                 last = last.max(u).max(v);
             }
-            _ => return Err(format!("line {number} is not two ids").into()),
+            _ => return Err(format!("line {number} is not two ids and at most a weight").into()),
         }
     }
     let apart = "the graph must be connected, with ids from 0";
     if edges.is_empty() || last as usize > edges.len() {
         return Err(apart.into());
     }
-    let graph = Csr::from_edges(last as usize + 1, &edges)?;
-    (graph.components().len() == 1)
-        .then_some(graph)
-        .ok_or(apart.into())
+    let (nodes, read) = (last as usize + 1, begun.elapsed());
+    let graph = Csr::from_edges(nodes, &edges)?;
+    let loaded = begun.elapsed();
+    if graph.components().len() > 1 {
+        return Err(apart.into());
+    }
+    if weights.is_empty() {
+        let mut stream = Stream::new(0, 1);
+        weights.resize_with(edges.len(), || 1.0 + stream.index(5) as f64);
+    } else if weights.len() < edges.len() {
+        return Err("some lines have a weight, and some have none".into());
+    }
+    let edges = Vec::from_iter(edges.into_iter().zip(weights).map(|((u, v), w)| (u, v, w)));
+    let begun = Instant::now();
+    let weighted = WeightedGraph::from_edges(nodes, &edges)?;
+    let more = begun.elapsed().saturating_sub(loaded - read);
+    for (task, time) in [
+        ("load_edges_per_s", loaded),
+        ("weights_set_up_edges_per_s", more),
+    ] {
+        row("walkest", task, edges.len() as f64 / time.as_secs_f64());
+    }
+    Ok((graph, weighted))
 }
 
 /// The best rate of `task`, which takes a seed and does `units` of work. Freeing is not timed.
@@ -91,41 +123,47 @@ fn row(peer: &str, task: &str, rate: f64) {
     println!("{peer},{task},{rate:.3e}");
 }
 
-fn short_walks(graph: &Csr, starts: &[NodeId]) -> Result<()> {
-    fn fill(
-        graph: &Csr,
-        walker: impl Walker + Sync,
-        seed: u64,
+fn short_walks(graph: &Csr, weighted: &WeightedGraph, starts: &[NodeId]) -> Result<()> {
+    /// The rate of `walker` on this many threads, into a buffer that is used again.
+    fn rate(
+        graph: &impl InMemory,
+        walker: impl Walker + Copy + Send + Sync,
         starts: &[NodeId],
-        walks: &mut [NodeId],
-    ) {
-        let filled = Bulk::new(graph, walker).seed(seed).fill(starts, walks);
-        filled.expect("there is a row for each start");
-        black_box(walks);
-    }
-    let (steps, buffer) = (WALKS * SHORT, || vec![START; WALKS * (SHORT + 1)]);
-    let mut walks = buffer();
-    let mut time = |task, threads, run: &(dyn Fn(u64, &mut [NodeId]) + Sync)| -> Result<()> {
+        threads: usize,
+    ) -> Result<f64> {
+        let mut walks = vec![START; starts.len() * (SHORT + 1)];
+        let fill = |seed| {
+            let filled = Bulk::new(graph, walker)
+                .seed(seed)
+                .fill(starts, black_box(&mut walks));
+            filled.expect("there is a row for each start");
+        };
         let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
-        row(
-            "walkest",
-            task,
-            pool.install(|| best(steps, |seed| run(seed, &mut walks))),
-        );
-        Ok(())
-    };
-    let simple = |seed, walks: &mut [NodeId]| fill(graph, Simple, seed, starts, walks);
-    time("short_walks_steps_per_s", 1, &simple)?;
-    time("mhrw_short_walks_steps_per_s", 1, &|seed, walks| {
-        fill(graph, MetropolisHastings::uniform(), seed, starts, walks);
-    })?;
-    time("nbrw_short_walks_steps_per_s", 1, &|seed, walks| {
-        fill(graph, NonBacktracking, seed, starts, walks);
-    })?;
-    time("two_threads_short_walks_steps_per_s", 2, &simple)?;
-    time("new_buffer_short_walks_steps_per_s", 1, &|seed, _| {
-        simple(seed, &mut buffer())
-    })
+        Ok(pool.install(|| best(starts.len() * SHORT, fill)))
+    }
+    let print = |task: &str, rate| row("walkest", &format!("{task}short_walks_steps_per_s"), rate);
+    print("", rate(graph, Simple, starts, 1)?);
+    print(
+        "mhrw_",
+        rate(graph, MetropolisHastings::uniform(), starts, 1)?,
+    );
+    print("nbrw_", rate(graph, NonBacktracking, starts, 1)?);
+    print("two_threads_", rate(graph, Simple, starts, 2)?);
+    let anew = |seed| Bulk::new(graph, Simple).seed(seed).walks(starts, SHORT + 1);
+    let pool = ThreadPoolBuilder::new().num_threads(1).build()?;
+    print("new_buffer_", pool.install(|| best(WALKS * SHORT, anew)));
+    print("weighted_", rate(weighted, Weighted, starts, 1)?);
+
+    let node2vec = Node2Vec::new(P, Q)?;
+    print("node2vec_", rate(graph, node2vec, &starts[..WALKS / 4], 1)?);
+    let few = &starts[..LONG / SHORT];
+    print("weighted_node2vec_", rate(weighted, node2vec, few, 1)?);
+    let extremes = [0.01, 1.0, 100.0];
+    for (p, q) in extremes.into_iter().flat_map(|p| extremes.map(|q| (p, q))) {
+        let task = format!("node2vec_p_{p}_q_{q}_");
+        print(&task, rate(graph, Node2Vec::new(p, q)?, few, 1)?);
+    }
+    Ok(())
 }
 
 fn long_walk(graph: &Csr) {
@@ -199,6 +237,23 @@ fn with_graphops(graph: &Csr, starts: &[NodeId]) {
         });
         row("graphops", task, returned.max(streamed));
     }
+    // Its node2vec scans a list at each step, so a few walks are enough.
+    let few = Vec::from_iter(starts[..200].iter().map(|node| node.index()));
+    let mut nodes = Vec::new();
+    let biased = best(few.len() * SHORT, |seed| {
+        let config = WalkConfig {
+            length: SHORT + 1,
+            walks_per_node: 1,
+            p: P as f32,
+            q: Q as f32,
+            seed,
+        };
+        nodes.clear();
+        let keep = |walk: &[usize]| nodes.extend_from_slice(walk);
+        generate_biased_walks_ref_streaming_from_nodes(&wide, &few, config, keep);
+        black_box(&nodes);
+    });
+    row("graphops", "node2vec_short_walks_steps_per_s", biased);
 }
 
 /// Samples of a tenth of the nodes.

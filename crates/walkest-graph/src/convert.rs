@@ -3,10 +3,15 @@
 use petgraph::graph::UnGraph;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifiers, NodeIndexable};
 
-use crate::{BuildError, Csr, Digraph, NodeId};
+use crate::{BuildError, Csr, Digraph, NodeId, WeightedGraph};
 
-/// The nodes of `graph` in its own order, and its edges between their places in that order.
-fn renumber<G>(graph: G) -> (Vec<G::NodeId>, Vec<(u32, u32)>)
+/// The nodes of `graph` in its own order, and what `arc` makes of each edge and the places of its
+/// ends in that order. With `both_ways`, it is given each edge in each direction.
+fn renumber<G, T>(
+    graph: G,
+    both_ways: bool,
+    mut arc: impl FnMut(u32, u32, G::EdgeRef) -> T,
+) -> (Vec<G::NodeId>, Vec<T>)
 where
     G: IntoNodeIdentifiers + IntoEdgeReferences + NodeIndexable,
 {
@@ -17,9 +22,15 @@ where
         numbers[graph.to_index(id)] = number as u32;
     }
     let number = |id| numbers[graph.to_index(id)];
-    let edges = graph.edge_references();
-    let edges = edges.map(|edge| (number(edge.source()), number(edge.target())));
-    (ids, edges.collect())
+    let mut arcs = Vec::new();
+    for edge in graph.edge_references() {
+        let (u, v) = (number(edge.source()), number(edge.target()));
+        arcs.push(arc(u, v, edge));
+        if both_ways {
+            arcs.push(arc(v, u, edge));
+        }
+    }
+    (ids, arcs)
 }
 
 impl Csr {
@@ -48,7 +59,7 @@ impl Csr {
     where
         G: IntoNodeIdentifiers + IntoEdgeReferences + NodeIndexable,
     {
-        let (ids, edges) = renumber(graph);
+        let (ids, edges) = renumber(graph, false, |u, v, _| (u, v));
         Ok((Self::from_edges(ids.len(), &edges)?, ids))
     }
 
@@ -76,10 +87,54 @@ impl Digraph {
     where
         G: IntoNodeIdentifiers + IntoEdgeReferences + NodeIndexable + GraphProp,
     {
-        let (ids, mut arcs) = renumber(graph);
-        if !graph.is_directed() {
-            arcs = arcs.iter().flat_map(|&(u, v)| [(u, v), (v, u)]).collect();
-        }
+        let (ids, arcs) = renumber(graph, !graph.is_directed(), |u, v, _| (u, v));
+        Ok((Self::from_arcs(ids.len(), &arcs)?, ids))
+    }
+}
+
+impl WeightedGraph<Csr> {
+    /// As [`Csr::from_petgraph`], with the weight that `weight` gives to each edge. The weights of
+    /// parallel edges are added up.
+    ///
+    /// ```
+    /// use petgraph::graph::UnGraph;
+    /// use walkest_graph::{Graph, NodeId, WeightedGraph};
+    ///
+    /// let calls = UnGraph::<(), f64>::from_edges([(0, 1, 3.0), (1, 2, 0.5)]);
+    /// let (graph, _ids) = WeightedGraph::from_petgraph(&calls, |edge| *edge.weight())?;
+    /// assert_eq!(graph.strength(NodeId(1)), Ok(3.5));
+    /// # Ok::<(), walkest_graph::BuildError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`from_edges`](Self::from_edges).
+    pub fn from_petgraph<G>(
+        graph: G,
+        mut weight: impl FnMut(G::EdgeRef) -> f64,
+    ) -> Result<(Self, Vec<G::NodeId>), BuildError>
+    where
+        G: IntoNodeIdentifiers + IntoEdgeReferences + NodeIndexable,
+    {
+        let (ids, edges) = renumber(graph, false, |u, v, edge| (u, v, weight(edge)));
+        Ok((Self::from_edges(ids.len(), &edges)?, ids))
+    }
+}
+
+impl WeightedGraph<Digraph> {
+    /// As [`WeightedGraph::from_petgraph`], but keeping directions. An undirected edge is an arc
+    /// each way.
+    ///
+    /// # Errors
+    /// As [`from_arcs`](Self::from_arcs).
+    pub fn from_petgraph_arcs<G>(
+        graph: G,
+        mut weight: impl FnMut(G::EdgeRef) -> f64,
+    ) -> Result<(Self, Vec<G::NodeId>), BuildError>
+    where
+        G: IntoNodeIdentifiers + IntoEdgeReferences + NodeIndexable + GraphProp,
+    {
+        let arc = |u, v, edge| (u, v, weight(edge));
+        let (ids, arcs) = renumber(graph, !graph.is_directed(), arc);
         Ok((Self::from_arcs(ids.len(), &arcs)?, ids))
     }
 }

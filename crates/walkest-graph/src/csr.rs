@@ -3,8 +3,7 @@
 use std::convert::Infallible;
 
 use crate::lists::Lists;
-use crate::memory::{prefetch, prefetch_once};
-use crate::{BuildError, Graph, NodeId};
+use crate::{BuildError, Graph, InMemory, NodeId};
 
 /// A simple undirected graph in compressed sparse rows: 4 bytes a node and 8 an edge. A small
 /// graph takes up to 2 MiB more, for faster walks.
@@ -83,20 +82,6 @@ impl Csr {
         &self.lists.targets
     }
 
-    /// Hints that the degree of `node` will be read soon, as it is by any read of its list.
-    #[inline]
-    pub fn prefetch_degree(&self, node: NodeId) {
-        // One time in sixteen, the list's end is in the next cache line.
-        prefetch(&self.lists.offsets, node.index());
-        prefetch(&self.lists.offsets, node.index() + 1);
-    }
-
-    /// Hints that this entry of a list will be read soon, and only once.
-    #[inline]
-    pub fn prefetch_entry(entry: &NodeId) {
-        prefetch_once(std::slice::from_ref(entry), 0);
-    }
-
     /// Whether an edge joins `u` and `v`.
     pub fn has_edge(&self, u: NodeId, v: NodeId) -> bool {
         self.lists.contains(u, v)
@@ -152,6 +137,13 @@ impl Csr {
     }
 }
 
+impl InMemory for Csr {
+    #[inline(always)]
+    fn storage(&self) -> &Lists {
+        &self.lists
+    }
+}
+
 impl Graph for Csr {
     type Miss = Infallible;
 
@@ -177,6 +169,16 @@ impl Graph for Csr {
     #[inline]
     fn lists(&self, node: NodeId, other: NodeId) -> Result<bool, Infallible> {
         Ok(self.has_edge(node, other))
+    }
+
+    #[inline]
+    fn position(&self, node: NodeId, other: NodeId) -> Result<Option<usize>, Infallible> {
+        Ok(self.lists.position(node, other))
+    }
+
+    #[inline]
+    fn is_symmetric(&self) -> bool {
+        true
     }
 
     #[inline]

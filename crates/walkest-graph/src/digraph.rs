@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use crate::lists::Lists;
-use crate::{BuildError, Csr, Graph, NodeId};
+use crate::{BuildError, Csr, Graph, InMemory, NodeId};
 
 /// A simple directed graph, with both lists of each node.
 ///
@@ -30,9 +30,15 @@ impl Digraph {
     /// # Errors
     /// If an arc names a node past the last, or the graph is too large for 32-bit numbers.
     pub fn from_arcs(nodes: usize, arcs: &[(u32, u32)]) -> Result<Self, BuildError> {
+        Self::of(Lists::new(nodes, arcs.iter().copied())?)
+    }
+
+    pub(crate) fn of(following: Lists) -> Result<Self, BuildError> {
+        let reversed = following.arcs().map(|(from, to)| (to, from));
+        let followers = Lists::new(following.len(), reversed)?;
         Ok(Self {
-            following: Lists::new(nodes, arcs.iter().copied())?,
-            followers: Lists::new(nodes, arcs.iter().map(|&(from, to)| (to, from)))?,
+            following,
+            followers,
         })
     }
 
@@ -86,6 +92,13 @@ impl Digraph {
     }
 }
 
+impl InMemory for Digraph {
+    #[inline(always)]
+    fn storage(&self) -> &Lists {
+        &self.following
+    }
+}
+
 impl Graph for Digraph {
     type Miss = Infallible;
 
@@ -96,5 +109,10 @@ impl Graph for Digraph {
 
     fn lists(&self, node: NodeId, other: NodeId) -> Result<bool, Infallible> {
         Ok(self.following.contains(node, other))
+    }
+
+    #[inline]
+    fn position(&self, node: NodeId, other: NodeId) -> Result<Option<usize>, Infallible> {
+        Ok(self.following.position(node, other))
     }
 }

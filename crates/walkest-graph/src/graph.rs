@@ -3,6 +3,9 @@
 use std::convert::Infallible;
 use std::fmt;
 
+use crate::Weights;
+use crate::lists::Lists;
+
 /// A node's number within one graph or one crawl.
 ///
 /// A crawl numbers nodes as it meets them, which depends on the order in which answers arrive. A
@@ -80,6 +83,54 @@ pub trait Graph {
         Ok(self.neighbors(node)?.contains(&other))
     }
 
+    /// Where `other` is in the list of `node`.
+    ///
+    /// # Errors
+    /// Misses if the list of `node` has not been fetched.
+    fn position(&self, node: NodeId, other: NodeId) -> Result<Option<usize>, Self::Miss> {
+        Ok(self.neighbors(node)?.iter().position(|&v| v == other))
+    }
+
+    /// The weights of the entries in the list of `node`, or `None` if each has weight 1.
+    ///
+    /// # Errors
+    /// Misses if the graph has weights, and the list has not been fetched.
+    #[inline]
+    fn weights(&self, _node: NodeId) -> Result<Option<Weights<'_>>, Self::Miss> {
+        Ok(None)
+    }
+
+    /// The weight that the list of `node` gives to `other`, or 0 if it does not name it.
+    ///
+    /// # Errors
+    /// Misses if the list of `node` has not been fetched.
+    #[inline]
+    fn weight(&self, node: NodeId, other: NodeId) -> Result<f64, Self::Miss> {
+        Ok(match self.weights(node)? {
+            Some(weights) => (self.position(node, other)?).map_or(0.0, |at| weights.get(at)),
+            None => self.lists(node, other)?.into(),
+        })
+    }
+
+    /// The sum of the weights in the list of `node`. Without weights, that is its degree.
+    ///
+    /// # Errors
+    /// Misses if the list has not been fetched.
+    #[inline]
+    fn strength(&self, node: NodeId) -> Result<f64, Self::Miss> {
+        Ok(match self.weights(node)? {
+            Some(weights) => weights.total(),
+            None => self.degree(node)? as f64,
+        })
+    }
+
+    /// Whether every entry is known to be listed in return, with the same weight. This only spares
+    /// lookups: it changes no result.
+    #[inline]
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
     /// Whether `to`, which `from` lists, shows a list that names `from` in return.
     ///
     /// # Errors
@@ -87,6 +138,39 @@ pub trait Graph {
     #[inline]
     fn linked(&self, from: NodeId, to: NodeId) -> Result<bool, Self::Miss> {
         self.lists(to, from)
+    }
+
+    /// `w(to, from) / w(from, to)`, for an entry of positive weight. It is to weights what
+    /// [`linked`](Self::linked) is to lists: 1 if both ends agree, and 0 if they are not linked.
+    ///
+    /// # Errors
+    /// Misses if either list has not been fetched.
+    #[inline]
+    fn weight_ratio(&self, from: NodeId, to: NodeId) -> Result<f64, Self::Miss> {
+        if self.is_symmetric() || self.weights(from)?.is_none() {
+            return Ok(self.linked(from, to)?.into());
+        }
+        Ok(self.weight(to, from)? / self.weight(from, to)?)
+    }
+
+    /// The places in the list of `node` whose entries `other` lists too, in rising order.
+    ///
+    /// # Errors
+    /// Misses if either list has not been fetched.
+    fn common_places(&self, node: NodeId, other: NodeId) -> Result<Vec<usize>, Self::Miss> {
+        let (own, others) = (self.neighbors(node)?, self.neighbors(other)?);
+        let mut places = Vec::new();
+        if own.len() <= others.len() {
+            for (place, &entry) in own.iter().enumerate() {
+                places.extend(self.lists(other, entry)?.then_some(place));
+            }
+        } else {
+            for &entry in others {
+                places.extend(self.position(node, entry)?);
+            }
+            places.sort_unstable();
+        }
+        Ok(places)
     }
 
     /// Asks for many lists at once, which takes one round trip in place of one for each.
@@ -106,4 +190,16 @@ pub trait Graph {
     /// A hint to the processor's cache that the list of `node` will be read soon. It fetches nothing.
     #[inline]
     fn prefetch(&self, _node: NodeId) {}
+}
+
+/// A graph whose lists are all in memory, so that many walks can share it: a [`Csr`](crate::Csr), a
+/// [`Digraph`](crate::Digraph), or a [`WeightedGraph`](crate::WeightedGraph) of either.
+pub trait InMemory: Graph<Miss = Infallible> + Sync {
+    /// The number of nodes. They are numbered from 0.
+    fn node_count(&self) -> usize {
+        self.storage().len()
+    }
+
+    #[doc(hidden)]
+    fn storage(&self) -> &Lists;
 }

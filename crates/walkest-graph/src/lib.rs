@@ -43,7 +43,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | hold a graph in memory | [`Csr`], or [`Digraph`] for one-way lists |
+//! | hold a graph in memory | [`Csr`], or [`Digraph`] for one-way lists; [`WeightedGraph`] adds weights to either |
 //! | make one | [`generate`], or with the feature `petgraph`, a conversion |
 //! | fetch one | [`Crawl::run`]; with the feature `async`, `Crawl::run_async` |
 //! | put one behind pages, private nodes, failures and latency | [`simulate`] |
@@ -71,6 +71,10 @@ mod lists;
 mod memory;
 mod random;
 pub mod simulate;
+#[doc(hidden)]
+pub mod storage;
+mod weighted;
+mod weights;
 
 pub use crawl::{
     Adjacent, Answer, Cache, Counts, Crawl, Fact, Key, List, Missing, Neighbor, Node, Offers,
@@ -79,9 +83,11 @@ pub use crawl::{
 };
 pub use csr::Csr;
 pub use digraph::Digraph;
-pub use graph::{Graph, Miss, NodeId};
+pub use graph::{Graph, InMemory, Miss, NodeId};
 pub use lists::BuildError;
 pub use random::{Choose, Stream};
+pub use weighted::WeightedGraph;
+pub use weights::{WeightError, Weights};
 
 /// A hash map whose seed is fixed, so that it takes no randomness from the system.
 pub type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use crate::NodeId;
 use crate::memory::{for_random_reads, prefetch};
+use crate::{NodeId, WeightError};
 
 /// Why a graph could not be built from its edges.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -18,9 +18,39 @@ pub enum BuildError {
         /// The number of nodes.
         nodes: usize,
     },
-    /// The nodes, or the list entries (two for each edge), do not fit in 32 bits.
-    #[error("a graph in memory holds fewer than 2^32 nodes and 2^31 edges")]
+    /// An edge has a weight that is not allowed.
+    #[error("the edge from node {from} to node {to}: {error}")]
+    Weight {
+        /// The edge's first end.
+        from: u32,
+        /// Its second end.
+        to: u32,
+        /// What is wrong with its weight.
+        error: WeightError,
+    },
+    /// The nodes, or the list entries (two for each edge), do not fit in 32 bits; or a list with
+    /// weights does not fit in 28.
+    #[error(
+        "a graph in memory holds fewer than 2^32 nodes and 2^31 edges, and 2^28 weighted edges at a node"
+    )]
     TooLarge,
+}
+
+/// What an arc carries into its list.
+pub(crate) trait Payload: Copy + Default {
+    /// Orders the repeats of an arc, so that both ends of an edge merge them alike.
+    fn rank(self) -> u32;
+
+    fn merged(repeats: impl Iterator<Item = Self>) -> Self;
+}
+
+impl Payload for () {
+    #[inline]
+    fn rank(self) -> u32 {
+        0
+    }
+
+    fn merged(_: impl Iterator<Item = Self>) {}
 }
 
 /// The nodes whose lists are built together. A place within a block fits in 16 bits.
@@ -33,8 +63,9 @@ fn counts_to_starts(counts: &mut [u32]) {
     }
 }
 
+/// The lists of the nodes `0..len`, each sorted.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Lists {
+pub struct Lists {
     pub(crate) offsets: Vec<u32>,
     pub(crate) targets: Vec<NodeId>,
 }
@@ -45,6 +76,14 @@ impl Lists {
         nodes: usize,
         arcs: impl Iterator<Item = (u32, u32)> + Clone,
     ) -> Result<Self, BuildError> {
+        Ok(Self::carrying(nodes, arcs.map(|(from, to)| (from, to, ())))?.0)
+    }
+
+    /// As [`new`](Self::new), with what each entry carries.
+    pub(crate) fn carrying<P: Payload>(
+        nodes: usize,
+        arcs: impl Iterator<Item = (u32, u32, P)> + Clone,
+    ) -> Result<(Self, Vec<P>), BuildError> {
         if nodes >= u32::MAX as usize {
             return Err(BuildError::TooLarge);
         }
@@ -52,7 +91,7 @@ impl Lists {
         // stay in cache, where dealing straight into the lists would miss it twice for each arc.
         let mut ends = vec![0u32; nodes.div_ceil(BLOCK)];
         let mut entries = 0u32;
-        arcs.clone().try_for_each(|(from, to)| {
+        arcs.clone().try_for_each(|(from, to, _)| {
             let node = from.max(to);
             if node as usize >= nodes {
                 return Err(BuildError::NodeOutOfRange { node, nodes });
@@ -64,10 +103,13 @@ impl Lists {
         counts_to_starts(&mut ends);
         let mut targets = for_random_reads(entries as usize);
         targets.resize(entries as usize, NodeId(0));
+        let mut payloads = for_random_reads(entries as usize);
+        payloads.resize(entries as usize, P::default());
         let mut places = vec![0u16; entries as usize];
-        arcs.for_each(|(from, to)| {
+        arcs.for_each(|(from, to, payload)| {
             let end = &mut ends[from as usize / BLOCK];
             targets[*end as usize] = NodeId(to);
+            payloads[*end as usize] = payload;
             places[*end as usize] = (from as usize % BLOCK) as u16;
             *end += 1;
         });
@@ -81,31 +123,42 @@ impl Lists {
                 list_ends[usize::from(place)] += 1;
             }
             counts_to_starts(&mut list_ends);
-            dealt.resize(block.len(), NodeId(0));
-            for (&place, &target) in places[block.clone()].iter().zip(&targets[block]) {
+            dealt.resize(block.len(), (NodeId(0), P::default()));
+            let arcs = targets[block.clone()].iter().zip(&payloads[block.clone()]);
+            for (&place, (&target, &payload)) in places[block].iter().zip(arcs) {
                 let end = &mut list_ends[usize::from(place)];
-                dealt[*end as usize] = target;
+                dealt[*end as usize] = (target, payload);
                 *end += 1;
             }
             let mut list_start = 0;
             for end in list_ends {
                 let list =
                     &mut dealt[std::mem::replace(&mut list_start, end as usize)..end as usize];
-                list.sort_unstable();
+                list.sort_unstable_by_key(|&(to, p)| u64::from(to.0) << 32 | u64::from(p.rank()));
                 let node = NodeId(offsets.len() as u32);
                 offsets.push(kept as u32);
-                let mut last = node;
-                for &target in &*list {
-                    targets[kept] = target;
-                    kept += usize::from(target != node && target != last);
-                    last = target;
+                for repeats in list.chunk_by(|a, b| a.0 == b.0) {
+                    targets[kept] = repeats[0].0;
+                    payloads[kept] = match repeats {
+                        [(_, payload)] => *payload,
+                        _ => P::merged(repeats.iter().map(|&(_, payload)| payload)),
+                    };
+                    kept += usize::from(repeats[0].0 != node);
                 }
             }
         }
         offsets.push(kept as u32);
         targets.truncate(kept);
         targets.shrink_to_fit();
-        Ok(Self { offsets, targets })
+        payloads.truncate(kept);
+        payloads.shrink_to_fit();
+        Ok((Self { offsets, targets }, payloads))
+    }
+
+    /// Every list, end to end.
+    #[inline]
+    pub fn entries(&self) -> &[NodeId] {
+        &self.targets
     }
 
     #[inline]
@@ -140,8 +193,22 @@ impl Lists {
         }
     }
 
+    /// Hints that the degree of `node` will be read soon, as it is by any read of its list.
+    #[inline]
+    pub fn prefetch_degree(&self, node: NodeId) {
+        // One time in sixteen, the list's end is in the next cache line.
+        prefetch(&self.offsets, node.index());
+        prefetch(&self.offsets, node.index() + 1);
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, from: NodeId, to: NodeId) -> Option<usize> {
+        self.get(from).binary_search(&to).ok()
+    }
+
+    #[inline]
     pub(crate) fn contains(&self, from: NodeId, to: NodeId) -> bool {
-        self.get(from).binary_search(&to).is_ok()
+        self.position(from, to).is_some()
     }
 
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {

@@ -2,12 +2,14 @@
 
 #![allow(unsafe_code)]
 
+use crate::NodeId;
+
 /// Defines a hint from its name on each processor that has one. On others it does nothing.
 macro_rules! hint {
     ($(#[$doc:meta])* $name:ident, $x86:ident, $arm:literal) => {
         $(#[$doc])*
         #[inline(always)]
-        pub(crate) fn $name<T>(items: &[T], index: usize) {
+        pub fn $name<T>(items: &[T], index: usize) {
             let address = items.as_ptr().wrapping_add(index);
             #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
             // SAFETY: the target has the instruction, and a prefetch of any address cannot fault.
@@ -38,21 +40,47 @@ hint! {
 /// An empty vector with room for `capacity` items that will be read in random order. On Linux it
 /// asks for huge pages, without which nearly every such read also misses the address cache.
 pub(crate) fn for_random_reads<T>(capacity: usize) -> Vec<T> {
-    let items = Vec::<T>::with_capacity(capacity);
+    let mut items = Vec::with_capacity(capacity);
+    // SAFETY: the vector holds no value yet.
+    unsafe { use_huge_pages(&mut items) };
+    items
+}
+
+/// `len` zeros, or `None` if there is no memory for them. On Linux they are in huge pages, and so
+/// take one page fault where small pages take 512.
+pub fn zeroed_nodes(len: usize) -> Option<Vec<NodeId>> {
+    if len == 0 {
+        return Some(Vec::new());
+    }
+    let layout = std::alloc::Layout::array::<NodeId>(len).ok()?;
+    // SAFETY: the layout is not empty, and is that of a vector of this capacity. Zero bytes are a
+    // valid `NodeId`, and they are all that the vector holds.
+    unsafe {
+        let start = std::ptr::NonNull::new(std::alloc::alloc_zeroed(layout))?;
+        let mut nodes = Vec::from_raw_parts(start.as_ptr().cast(), len, len);
+        use_huge_pages(&mut nodes);
+        Some(nodes)
+    }
+}
+
+/// # Safety
+/// The values in `items`, if any, must be all zero bytes.
+unsafe fn use_huge_pages<T>(items: &mut Vec<T>) {
     #[cfg(all(target_os = "linux", not(miri)))]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let start = items.as_ptr().cast::<libc::c_void>().cast_mut();
+        let start = items.as_mut_ptr().cast::<libc::c_void>();
         let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
-        let bytes = (capacity * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let bytes = (items.capacity() * size_of::<T>()).saturating_sub(skipped);
+        let bytes = bytes / HUGE_PAGE * HUGE_PAGE;
         if bytes > 0 {
             // Memory that the allocator has used before is in small pages, until they are dropped.
             for advice in [libc::MADV_HUGEPAGE, libc::MADV_DONTNEED] {
-                // SAFETY: the range is whole pages of the vector's own allocation, which holds no
-                // value yet. If the advice is refused, they stay ordinary pages.
+                // SAFETY: the range is whole pages of the vector's own allocation, and dropped pages
+                // of the heap read as zeros. If the advice is refused, they stay ordinary pages.
                 unsafe { libc::madvise(start.wrapping_byte_add(skipped), bytes, advice) };
             }
         }
     }
-    items
+    let _ = items;
 }

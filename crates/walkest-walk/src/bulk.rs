@@ -1,13 +1,11 @@
 //! Many walks at once, on a graph in memory.
 
-use walkest_graph::{Choose, Csr, Graph, NodeId, Stream};
+use walkest_graph::storage::zeroed_nodes;
+use walkest_graph::{Csr, InMemory, NodeId};
 
-use crate::interleave::{LANES, Lane, lane_count, take_turns};
-use crate::{Position, Walker};
-
-/// The steps that each walk takes before its nodes are copied out. Until then they stay in the
-/// cache, where writes straight to a far-apart row for each walk would keep missing it.
-const SPAN: usize = 104;
+use crate::rows::Rows;
+use crate::walkers::Restart;
+use crate::{PersonalizedPageRank, Walker};
 
 /// Why a buffer could not be filled. Nothing has been written to it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +26,14 @@ pub enum BulkError {
         start: NodeId,
         /// The number of nodes.
         nodes: usize,
+    },
+    /// A new buffer would not fit in memory.
+    #[error("{walks} walks of {length} nodes do not fit in memory")]
+    TooLarge {
+        /// The number of walks.
+        walks: usize,
+        /// The nodes in each.
+        length: usize,
     },
 }
 
@@ -50,17 +56,26 @@ pub enum BulkError {
 /// assert!(plain.iter(&graph).take(81).eq(walks[5 * 81..6 * 81].iter().copied()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Copy)]
-pub struct Bulk<'a, W> {
-    graph: &'a Csr,
+#[derive(Debug)]
+pub struct Bulk<'a, W, G = Csr> {
+    graph: &'a G,
     walker: W,
     seed: u64,
     next: u64,
 }
 
-impl<'a, W: Walker + Sync> Bulk<'a, W> {
+impl<W: Clone, G> Clone for Bulk<'_, W, G> {
+    fn clone(&self) -> Self {
+        let walker = self.walker.clone();
+        Self { walker, ..*self }
+    }
+}
+
+impl<W: Copy, G> Copy for Bulk<'_, W, G> {}
+
+impl<'a, W: Walker + Sync, G: InMemory> Bulk<'a, W, G> {
     /// Walks of `walker` on `graph`, with the seed 0.
-    pub fn new(graph: &'a Csr, walker: W) -> Self {
+    pub fn new(graph: &'a G, walker: W) -> Self {
         Self {
             graph,
             walker,
@@ -98,6 +113,19 @@ impl<'a, W: Walker + Sync> Bulk<'a, W> {
         Ok(())
     }
 
+    /// As [`fill`](Self::fill), into a new buffer with `length` nodes for each start. That is
+    /// faster than filling a new vector of your own, whose pages must first be touched one by one.
+    ///
+    /// # Errors
+    /// If a start is not a node of the graph, or the walks do not fit in memory.
+    pub fn walks(&mut self, starts: &[NodeId], length: usize) -> Result<Vec<NodeId>, BulkError> {
+        let walks = starts.len();
+        let buffer = walks.checked_mul(length).and_then(zeroed_nodes);
+        let mut buffer = buffer.ok_or(BulkError::TooLarge { walks, length })?;
+        self.fill(starts, &mut buffer)?;
+        Ok(buffer)
+    }
+
     #[cfg(not(feature = "rayon"))]
     fn share(&self, first: u64, starts: &[NodeId], walks: &mut [NodeId]) {
         self.run(first, starts, walks);
@@ -116,7 +144,7 @@ impl<'a, W: Walker + Sync> Bulk<'a, W> {
         let even_share = starts.len().div_ceil(rayon::current_num_threads());
         let rows = TASK
             .div_ceil(length)
-            .next_multiple_of(LANES)
+            .next_multiple_of(crate::interleave::LANES)
             .min(even_share);
         let tasks = starts
             .par_chunks(rows)
@@ -126,91 +154,59 @@ impl<'a, W: Walker + Sync> Bulk<'a, W> {
         });
     }
 
-    fn run(&self, first: u64, starts: &[NodeId], walks: &mut [NodeId]) {
-        let length = walks.len() / starts.len();
-        let count = lane_count(self.graph);
-        let (mut lanes, mut tile) = (Vec::new(), [[NodeId(0); SPAN]; LANES]);
-        let groups = (starts.chunks(count)).zip(walks.chunks_mut(length.saturating_mul(count)));
-        for (group, (starts, rows)) in groups.enumerate() {
-            let row = |(place, &start)| Row {
-                walker: &self.walker,
-                state: W::State::at(start),
-                stream: Stream::new(
-                    self.seed,
-                    first.wrapping_add((group * count + place) as u64),
-                ),
+    fn run(&self, first: u64, starts: &[NodeId], nodes: &mut [NodeId]) {
+        let (seed, length) = (self.seed, nodes.len() / starts.len());
+        if length > 1 {
+            let rows = Rows {
+                seed,
+                first,
+                starts,
+                nodes,
             };
-            if let [start] = starts {
-                alone(self.graph, row((0, start)), &mut rows[1..]);
-            } else {
-                lanes.clear();
-                lanes.extend(starts.iter().enumerate().map(row));
-                for done in (1..length).step_by(SPAN) {
-                    let span = SPAN.min(length - done);
-                    in_turns(self.graph, &mut lanes, &mut tile, span);
-                    for (nodes, row) in tile.iter().zip(rows.chunks_exact_mut(length)) {
-                        row[done..][..span].copy_from_slice(&nodes[..span]);
-                    }
-                }
-            }
-            for (&start, row) in starts.iter().zip(rows.chunks_exact_mut(length)) {
-                row[0] = start;
-            }
+            self.walker.fill_rows(self.graph, rows);
+        }
+        for (&start, row) in starts.iter().zip(nodes.chunks_exact_mut(length)) {
+            row[0] = start;
         }
     }
 }
 
-// These two are apart from their caller so that each loop has the registers to itself, and knows
-// that no write can change the graph.
-
-#[inline(never)]
-fn alone<W: Walker>(graph: &Csr, mut lane: Row<'_, W>, nodes: &mut [NodeId]) {
-    nodes.fill_with(|| lane.step(graph));
-}
-
-#[inline(never)]
-fn in_turns<W: Walker>(
-    graph: &Csr,
-    lanes: &mut [Row<'_, W>],
-    tile: &mut [[NodeId; SPAN]; LANES],
-    span: usize,
-) {
-    take_turns(graph, lanes, span.min(SPAN), |place, step, node| {
-        tile[place][step] = node
-    });
-}
-
-/// The walk that fills one row.
-struct Row<'a, W: Walker> {
-    walker: &'a W,
-    state: W::State,
-    stream: Stream,
-}
-
-impl<W: Walker> Lane for Row<'_, W> {
-    type Output = NodeId;
-
-    #[inline(always)]
-    fn node(&self) -> Option<NodeId> {
-        Some(self.state.node())
-    }
-
-    #[inline(always)]
-    fn stream(&self) -> &Stream {
-        &self.stream
-    }
-
-    #[inline(always)]
-    fn rehearse<G: Graph>(&self, graph: &G, choose: &mut impl Choose) -> Result<(), G::Miss> {
-        self.walker.step(graph, &self.state, choose).map(drop)
-    }
-
-    #[inline(always)]
-    fn step(&mut self, graph: &Csr) -> NodeId {
-        // A copy stays in registers through all of the step's draws.
-        let mut stream = self.stream.clone();
-        let Ok(state) = self.walker.step(graph, &self.state, &mut stream);
-        (self.state, self.stream) = (state, stream);
-        self.state.node()
+impl<W: Walker<State = NodeId> + Sync, G: InMemory> Bulk<'_, Restart<W>, G> {
+    /// The personalised PageRank of `source`, from walks of at least `steps` steps in all.
+    ///
+    /// ```
+    /// use walkest_graph::{NodeId, generate};
+    /// use walkest_walk::{Bulk, walkers::Restart};
+    ///
+    /// let graph = generate::barabasi_albert(1000, 3, 1)?;
+    /// let ranks = Bulk::new(&graph, Restart::new(0.15)?).page_rank(NodeId(7), 100_000)?;
+    /// let first = ranks.ranks()[0];
+    /// assert!(first.node == NodeId(7) && first.low > 0.15);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `source` is not a node of the graph, or restarts are so rare that a walk long enough to
+    /// be sure of one does not fit in memory.
+    pub fn page_rank(
+        &mut self,
+        source: NodeId,
+        steps: usize,
+    ) -> Result<PersonalizedPageRank, BulkError> {
+        /// The nodes in a buffer, unless one walk is longer.
+        const BUFFER: usize = 1 << 20;
+        // Tours begin in the open part of a walk. One in 10¹² outlasts the tail that follows it.
+        let tail = (1e-12f64.ln() / (-self.walker.chance()).ln_1p()).abs() as usize;
+        let open = tail.saturating_mul(7).max(256).min(steps.max(1));
+        let length = open.saturating_add(tail);
+        let (mut ranks, mut left) = (PersonalizedPageRank::default(), steps.div_ceil(open));
+        while left > 0 {
+            let walks = left.min(BUFFER.div_ceil(length));
+            for walk in self.walks(&vec![source; walks], length)?.chunks(length) {
+                ranks.add_tours(walk, open);
+            }
+            left -= walks;
+        }
+        Ok(ranks)
     }
 }

@@ -1,6 +1,6 @@
 //! Many chains at once, on a graph in memory.
 
-use walkest_graph::{Choose, Csr, Graph, NodeId, Stream};
+use walkest_graph::{Choose, Graph, InMemory, NodeId, Stream};
 
 use crate::chain::Step;
 use crate::interleave::{Lane, lane_count, take_turns};
@@ -28,7 +28,7 @@ const SPAN: usize = 256;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn interleaved<S: Sampler>(
-    graph: &Csr,
+    graph: &impl InMemory,
     chains: &mut [Chain<S>],
     count: usize,
 ) -> Vec<Vec<S::Output>> {
@@ -84,7 +84,7 @@ impl<S: Sampler> Lane for Member<'_, S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, graph: &Csr) {
+    fn step(&mut self, graph: &impl InMemory) {
         if self.wanted == 0 {
             return;
         }

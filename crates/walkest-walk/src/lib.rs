@@ -26,6 +26,7 @@
 //! | draw independent nodes or edges of a graph in memory | [`draws`] |
 //! | run a sampler on a network that you fetch | [`Chain::fill`] in [`Crawl::run`](walkest_graph::Crawl::run) |
 //! | run many chains in memory, or fill a buffer with walks | [`interleaved`], [`Bulk`] |
+//! | rank the nodes near one node | [`PersonalizedPageRank`] |
 //! | turn a sample into a graph | [`Subgraph`] |
 //!
 //! The feature `rayon` shares a [`Bulk`] call among threads, `serde` lets a chain be saved, and
@@ -48,7 +49,9 @@ mod ensemble;
 mod event;
 mod interleave;
 mod node_set;
+mod page_rank;
 mod parameter;
+mod rows;
 mod subgraph;
 mod sum_tree;
 pub mod traversals;
@@ -60,6 +63,7 @@ pub use bulk::{Bulk, BulkError};
 pub use chain::{Chain, Sampler};
 pub use ensemble::interleaved;
 pub use event::Event;
+pub use page_rank::{PersonalizedPageRank, Rank};
 pub use parameter::ParameterError;
 pub use subgraph::Subgraph;
 pub use walker::{Position, Stationary, Visit, Visits, Walk, Walker};

@@ -1,7 +1,8 @@
 //! Step rules, and the samplers that they make.
 
-use walkest_graph::{Choose, Graph, NodeId, Stream};
+use walkest_graph::{Choose, Graph, InMemory, NodeId, Stream};
 
+use crate::rows::Rows;
 use crate::{Chain, Sampler};
 
 /// Where a walk stands, with whatever it remembers. For a walk with no memory, a [`NodeId`].
@@ -47,6 +48,12 @@ pub trait Walker: Sized {
     /// A chain of the nodes that the walk passes, `start` first, with no weights.
     fn walk(self, start: NodeId, stream: Stream) -> Chain<Walk<Self>> {
         Chain::new(Walk::new(self, start), stream)
+    }
+
+    /// Does the work of [`Bulk`](crate::Bulk), for a walker whose steps overlap better another way.
+    #[doc(hidden)]
+    fn fill_rows<G: InMemory>(&self, graph: &G, rows: Rows<'_>) {
+        rows.fill_in_lockstep(graph, self);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::parameter::Bounded;
 use crate::{ParameterError, Sampler, Stationary, Visit, Walker};
 
 /// Every node of a network, for a walk to jump to: a [`&Csr`](Csr), or a list of them all.
-pub trait Population {
+pub trait SamplingFrame {
     /// Where a jump lands, with each node as likely, or `None` if it is refused.
     ///
     /// # Errors
@@ -21,7 +21,7 @@ pub trait Population {
 }
 
 /// Every node of the graph, even one with no neighbour.
-impl Population for &Csr {
+impl SamplingFrame for &Csr {
     #[inline]
     fn land<G: Graph>(&self, _: &G, choose: &mut impl Choose) -> Result<Option<NodeId>, G::Miss> {
         Ok(UniformNodes::new(self).draw(choose))
@@ -30,7 +30,7 @@ impl Population for &Csr {
 
 /// Every node that the walk can reach, each once. Those that show no list are left out, so the
 /// list may also name private nodes and unused ids.
-impl Population for Vec<NodeId> {
+impl SamplingFrame for Vec<NodeId> {
     #[inline]
     fn land<G: Graph>(
         &self,
@@ -99,7 +99,7 @@ pub struct Jump<P> {
     population: P,
 }
 
-impl<P: Population> Jump<P> {
+impl<P: SamplingFrame> Jump<P> {
     /// The walk that jumps into `population` with the weight `alpha`.
     ///
     /// # Errors
@@ -109,7 +109,7 @@ impl<P: Population> Jump<P> {
     }
 }
 
-impl<P: Population> Walker for Jump<P> {
+impl<P: SamplingFrame> Walker for Jump<P> {
     type State = NodeId;
 
     #[inline]
@@ -126,7 +126,7 @@ impl<P: Population> Walker for Jump<P> {
     }
 }
 
-impl<P: Population> Stationary for Jump<P> {
+impl<P: SamplingFrame> Stationary for Jump<P> {
     #[inline]
     fn mass<G: Graph>(&self, graph: &G, node: NodeId) -> Result<f64, G::Miss> {
         self.alpha.mass(graph, node)

@@ -7,7 +7,9 @@ use crate::{ParameterError, Position, Walker};
 /// The random walk with restart: at each step, go back to the start with probability `c`.
 ///
 /// Its stationary law is the start's personalised PageRank, `π = c e + (1 - c) π T`. From Leskovec
-/// and Faloutsos, "Sampling from Large Graphs" (KDD 2006). A step costs at most one query.
+/// and Faloutsos, "Sampling from Large Graphs" (KDD 2006). A step costs at most one query. It
+/// also goes back from a dead end. [`PersonalizedPageRank`](crate::PersonalizedPageRank) turns its
+/// visits into ranks with error bars.
 ///
 /// Choose it to explore or rank what lies near one node. Its law at a node depends on the whole
 /// graph, so it has no weights and cannot feed an estimator:
@@ -29,8 +31,9 @@ use crate::{ParameterError, Position, Walker};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Restart {
+pub struct Restart<W = Simple> {
     chance: Fraction,
+    walker: W,
 }
 
 impl Restart {
@@ -39,21 +42,36 @@ impl Restart {
     /// # Errors
     /// If `chance` is not from 0 to 1.
     pub fn new(chance: f64) -> Result<Self, ParameterError> {
-        Fraction::new("the chance of a restart", chance).map(|chance| Self { chance })
+        Self::of(Simple, chance)
+    }
+}
+
+impl<W: Walker<State = NodeId>> Restart<W> {
+    /// The walk that goes back with this probability, and otherwise steps as `walker` does:
+    /// `Restart::of(Directed(Weighted), 0.15)` follows weighted arcs.
+    ///
+    /// # Errors
+    /// If `chance` is not from 0 to 1.
+    pub fn of(walker: W, chance: f64) -> Result<Self, ParameterError> {
+        Fraction::new("the chance of a restart", chance).map(|chance| Self { chance, walker })
+    }
+
+    pub(crate) fn chance(&self) -> f64 {
+        self.chance.get()
     }
 }
 
 /// A node, and the start that the walk goes back to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Tethered {
+pub struct RestartState {
     /// Where the walk is.
     pub node: NodeId,
     /// Where it started.
     pub home: NodeId,
 }
 
-impl Position for Tethered {
+impl Position for RestartState {
     #[inline]
     fn at(node: NodeId) -> Self {
         Self { node, home: node }
@@ -65,20 +83,22 @@ impl Position for Tethered {
     }
 }
 
-impl Walker for Restart {
-    type State = Tethered;
+impl<W: Walker<State = NodeId>> Walker for Restart<W> {
+    type State = RestartState;
 
     #[inline]
     fn step<G: Graph>(
         &self,
         graph: &G,
-        &Tethered { node, home }: &Tethered,
+        &RestartState { node, home }: &RestartState,
         choose: &mut impl Choose,
-    ) -> Result<Tethered, G::Miss> {
+    ) -> Result<RestartState, G::Miss> {
         if choose.chance(self.chance.get(), 1.0) {
-            return Ok(Tethered::at(home));
+            return Ok(RestartState::at(home));
         }
-        let node = Simple.step(graph, &node, choose)?;
-        Ok(Tethered { node, home })
+        let to = self.walker.step(graph, &node, choose)?;
+        let is_dead_end = to == node && graph.strength(node)? == 0.0;
+        let node = if is_dead_end { home } else { to };
+        Ok(RestartState { node, home })
     }
 }
