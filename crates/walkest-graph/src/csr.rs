@@ -176,6 +176,10 @@ impl Graph for Csr {
         Ok(self.lists.position(node, other))
     }
 
+    fn common_places(&self, node: NodeId, other: NodeId) -> Result<Vec<usize>, Infallible> {
+        Ok(self.lists.common_places(node, other))
+    }
+
     #[inline]
     fn is_symmetric(&self) -> bool {
         true

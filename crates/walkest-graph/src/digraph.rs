@@ -115,4 +115,8 @@ impl Graph for Digraph {
     fn position(&self, node: NodeId, other: NodeId) -> Result<Option<usize>, Infallible> {
         Ok(self.following.position(node, other))
     }
+
+    fn common_places(&self, node: NodeId, other: NodeId) -> Result<Vec<usize>, Infallible> {
+        Ok(self.following.common_places(node, other))
+    }
 }

@@ -1,6 +1,8 @@
 //! Sorted adjacency lists in two flat arrays: the storage of [`Csr`](crate::Csr) and
 //! [`Digraph`](crate::Digraph).
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::memory::{for_random_reads, prefetch};
@@ -168,7 +170,7 @@ impl Lists {
 
     /// Where the list of `node` lies among the targets.
     #[inline]
-    pub(crate) fn span(&self, node: NodeId) -> Range<usize> {
+    pub fn span(&self, node: NodeId) -> Range<usize> {
         let ends = &self.offsets[node.index()..node.index() + 2];
         ends[0] as usize..ends[1] as usize
     }
@@ -186,7 +188,7 @@ impl Lists {
 
     /// Starts to load the first cache lines of a list.
     #[inline]
-    pub(crate) fn prefetch(&self, node: NodeId) {
+    pub fn prefetch(&self, node: NodeId) {
         let list = self.get(node);
         for entry in [0, 16, 32, 48] {
             prefetch(list, entry.min(list.len().saturating_sub(1)));
@@ -209,6 +211,33 @@ impl Lists {
     #[inline]
     pub(crate) fn contains(&self, from: NodeId, to: NodeId) -> bool {
         self.position(from, to).is_some()
+    }
+
+    /// The places in the list of `node` whose entries `other` lists too, in rising order.
+    pub(crate) fn common_places(&self, node: NodeId, other: NodeId) -> Vec<usize> {
+        /// The entries that are looked for side by side, in one loop with no other branch.
+        const GROUP: usize = 4;
+        let (own, others) = (self.get(node), self.get(other));
+        let own_is_shorter = own.len() <= others.len();
+        let (short, long) = select_unpredictable(own_is_shorter, (own, others), (others, own));
+        let mut places = Vec::new();
+        for first in (0..short.len()).step_by(GROUP) {
+            let wanted: [_; GROUP] = from_fn(|i| short[(first + i).min(short.len() - 1)]);
+            let (mut found, mut len) = ([0; GROUP], long.len());
+            while len > 1 {
+                let half = len / 2;
+                for (at, wanted) in found.iter_mut().zip(wanted) {
+                    *at = select_unpredictable(long[*at + half] <= wanted, *at + half, *at);
+                }
+                len -= half;
+            }
+            for (i, (at, wanted)) in found.into_iter().zip(wanted).enumerate() {
+                if long[at] == wanted && first + i < short.len() {
+                    places.push(if own_is_shorter { first + i } else { at });
+                }
+            }
+        }
+        places
     }
 
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {

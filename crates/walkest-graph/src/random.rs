@@ -22,6 +22,22 @@ pub trait Choose {
         self.chance(part as f64, whole as f64)
     }
 
+    /// Whether one uniform point in `[0, whole)` is below `inner`, and whether it is below `outer`.
+    /// They must be in rising order, and `whole` positive.
+    #[inline]
+    fn nested_chances(&mut self, inner: f64, outer: f64, whole: f64) -> (bool, bool) {
+        let in_outer = self.chance(outer, whole);
+        (in_outer && self.chance(inner, outer), in_outer)
+    }
+
+    /// An [`index`](Self::index), and then true with probability `part(index) / 2³²`. A [`Stream`]
+    /// decides both by one number.
+    #[inline]
+    fn index_and_chance(&mut self, n: usize, part: impl FnOnce(usize) -> u32) -> (usize, bool) {
+        let index = self.index(n);
+        (index, self.chance(part(index).into(), 2f64.powi(32)))
+    }
+
     /// An index with probability in proportion to its weight, or `None` if no weight is positive.
     fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
         let (mut chosen, mut total) = (None, 0.0);
@@ -55,6 +71,16 @@ impl<C: Choose> Choose for &mut C {
     #[inline]
     fn ratio(&mut self, part: usize, whole: usize) -> bool {
         C::ratio(self, part, whole)
+    }
+
+    #[inline]
+    fn nested_chances(&mut self, inner: f64, outer: f64, whole: f64) -> (bool, bool) {
+        C::nested_chances(self, inner, outer, whole)
+    }
+
+    #[inline]
+    fn index_and_chance(&mut self, n: usize, part: impl FnOnce(usize) -> u32) -> (usize, bool) {
+        C::index_and_chance(self, n, part)
     }
 
     fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
@@ -91,6 +117,14 @@ impl Stream {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// A uniform point in `[0, n)`: its whole part, and the first 32 bits of its fraction.
+    #[inline]
+    pub(crate) fn point(&mut self, n: usize) -> (usize, u32) {
+        // Off uniform by at most n / 2^64, so no draw is ever refused and a step has no loop.
+        let point = u128::from(self.0.next_u64()) * n as u128;
+        ((point >> 64) as usize, (point >> 32) as u32)
+    }
+
     /// Runs `attempt`, and keeps the numbers that it drew only if it succeeds.
     ///
     /// A step that misses is tried again after the fetch. Were it to draw afresh, it would favour
@@ -113,8 +147,7 @@ impl Stream {
 impl Choose for Stream {
     #[inline]
     fn index(&mut self, n: usize) -> usize {
-        // Off uniform by at most n / 2^64, so no draw is ever refused and a step has no loop.
-        ((u128::from(self.0.next_u64()) * n as u128) >> 64) as usize
+        self.point(n).0
     }
 
     #[inline]
@@ -125,6 +158,18 @@ impl Choose for Stream {
     #[inline]
     fn ratio(&mut self, part: usize, whole: usize) -> bool {
         self.index(whole) < part
+    }
+
+    #[inline]
+    fn nested_chances(&mut self, inner: f64, outer: f64, whole: f64) -> (bool, bool) {
+        let point = self.unit() * whole;
+        (point < inner, point < outer)
+    }
+
+    #[inline]
+    fn index_and_chance(&mut self, n: usize, part: impl FnOnce(usize) -> u32) -> (usize, bool) {
+        let (index, fraction) = self.point(n);
+        (index, fraction < part(index))
     }
 }
 

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use crate::NodeId;
 pub use crate::lists::Lists;
 pub use crate::memory::{prefetch, prefetch_once, zeroed_nodes};
+pub use crate::weights::Dart;
 
 /// Writes the methods of `Graph` that a wrapper leaves to the graph inside: all but those that
 /// read weights, and `linked`.
@@ -78,20 +79,25 @@ impl<const N: usize> Default for Searches<N> {
 }
 
 impl<const N: usize> Searches<N> {
-    /// If `needed`, asks whether the list of `node`, which is then not empty, names `wanted`.
+    /// Takes up to `N` of `(needed, node, wanted)`, and for each that is needed asks whether the
+    /// list of `node`, which is then not empty, names `wanted`.
     #[inline(always)]
-    pub fn ask(&mut self, needed: bool, lists: &Lists, node: NodeId, wanted: NodeId, tag: usize) {
-        let span = lists.span(node);
-        self.searches[self.count % N] = Search {
-            start: span.start as u32,
-            len: (span.end - span.start) as u32,
-            wanted,
-            tag: tag as u32,
-        };
-        self.count += usize::from(needed);
+    pub fn ask(&mut self, lists: &Lists, questions: impl Iterator<Item = (bool, NodeId, NodeId)>) {
+        let mut count = 0;
+        for (tag, (needed, node, wanted)) in (0..).zip(questions) {
+            // The node stands in for its list until it is known to be needed.
+            let search = &mut self.searches[count % N];
+            (search.start, search.wanted, search.tag) = (node.0, wanted, tag);
+            count += usize::from(needed);
+        }
+        self.count = count;
+        for search in &mut self.searches[..count] {
+            let span = lists.span(NodeId(search.start));
+            (search.start, search.len) = (span.start as u32, (span.end - span.start) as u32);
+        }
     }
 
-    /// Gives `tell` the tag and the answer of each search asked for, and forgets them.
+    /// Gives `tell` the place and the answer of each question that was needed, and forgets them.
     #[inline(always)]
     pub fn answer(&mut self, lists: &Lists, mut tell: impl FnMut(usize, bool)) {
         let searches = &mut self.searches[..std::mem::take(&mut self.count)];

@@ -1,9 +1,10 @@
 //! The weights of a list's entries, and an alias table that draws by them: 8 bytes an entry.
 
+use std::fmt;
 use std::ops::Range;
 
-use crate::Choose;
 use crate::memory::{for_random_reads, prefetch_once};
+use crate::{Choose, Stream};
 
 /// An edge weight is negative, not a number, or too large or small for its sums to be finite.
 #[derive(Debug, Clone, Copy, thiserror::Error)]
@@ -67,27 +68,44 @@ const TOTAL_SLOTS: usize = (u64::BITS / SPARE_BITS) as usize;
 /// The weights of one node's list, in the list's order. See [`Graph::weights`](crate::Graph::weights).
 ///
 /// Weights are kept to 22 significant bits, which is exact for whole numbers up to 4 million.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Weights<'a> {
-    values: &'a [Weight],
-    slots: &'a [u32],
+    table: &'a WeightTable,
+    start: u32,
+    len: u32,
 }
 
-impl Weights<'_> {
+impl fmt::Debug for Weights<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl<'a> Weights<'a> {
+    #[inline(always)]
+    fn part_of<T>(self, items: &[T]) -> &[T] {
+        &items[self.start as usize..][..self.len as usize]
+    }
+
     /// The weight of the entry at `index`.
     ///
     /// # Panics
     /// If the list has no such entry.
     #[inline]
     pub fn get(self, index: usize) -> f64 {
-        self.values[index].get()
+        self.part_of(&self.table.values)[index].get()
+    }
+
+    /// The weight of each entry.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = f64> + use<'a> {
+        self.part_of(&self.table.values).iter().map(|w| w.get())
     }
 
     /// The sum of the weights, which is the node's *strength*. It takes constant time.
     #[inline]
     pub fn total(self) -> f64 {
-        let Some(slots) = self.slots.first_chunk::<TOTAL_SLOTS>() else {
-            return sum(self.values);
+        let Some(slots) = self.part_of(&self.table.slots).first_chunk::<TOTAL_SLOTS>() else {
+            return sum(self.part_of(&self.table.values));
         };
         let spare = |slot: u32| u64::from(slot % (1 << SPARE_BITS));
         let bits = |bits, &slot| bits << SPARE_BITS | spare(slot);
@@ -98,27 +116,37 @@ impl Weights<'_> {
     /// It takes constant time on average, by Walker's alias method.
     #[inline(always)]
     pub fn draw(self, choose: &mut impl Choose) -> Option<usize> {
-        let len = self.slots.len();
-        if len == 0 {
+        if self.len == 0 {
             return None;
         }
-        let index = choose.index(len);
-        let slot = (self.slots[index] >> SPARE_BITS) as usize;
-        let alias = slot & (usize::MAX >> len.leading_zeros());
-        let keeps = choose.ratio(slot - alias, 1 << SLOT_BITS);
-        let drawn = std::hint::select_unpredictable(keeps, index, alias);
-        if drawn < len {
+        let (index, keeps) = choose.index_and_chance(self.len as usize, |at| self.slot(at).0);
+        self.settle(index, keeps, choose)
+    }
+
+    /// The chance, out of 2³², that this slot gives its own entry; and its alias.
+    #[inline(always)]
+    fn slot(self, index: usize) -> (u32, usize) {
+        let slot = self.table.slots[self.start as usize + index];
+        let low_bits = (2 << SPARE_BITS << (self.len | 1).ilog2()) - 1u64;
+        let (threshold, low) = (slot & !low_bits as u32, slot & low_bits as u32);
+        (threshold, (low >> SPARE_BITS) as usize)
+    }
+
+    #[inline(always)]
+    fn settle(self, index: usize, keeps: bool, choose: &mut impl Choose) -> Option<usize> {
+        let drawn = std::hint::select_unpredictable(keeps, index, self.slot(index).1);
+        if drawn < self.len as usize {
             return Some(drawn);
         }
-        std::hint::cold_path();
         self.draw_remainder(choose)
     }
 
     /// The table gives each entry its share rounded down to whole cells. The cells left over lead
     /// here, to a draw by the fractions that were cut off, so that the law is exact.
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     fn draw_remainder(self, choose: &mut impl Choose) -> Option<usize> {
-        let len = self.slots.len();
+        let len = self.len as usize;
         let scale = cells_per_weight(len, self.total());
         let remainder = |index| (self.get(index) * scale).fract();
         // Rejection first, since a long list comes here too often for a scan.
@@ -135,7 +163,37 @@ impl Weights<'_> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn prefetch(self, index: usize) {
-        prefetch_once(self.slots, index);
+        prefetch_once(&self.table.slots, self.start as usize + index);
+    }
+}
+
+/// A [`Weights::draw`] in two halves, between which its slot has time to arrive from memory.
+#[derive(Debug, Clone, Copy)]
+pub struct Dart<'a> {
+    weights: Weights<'a>,
+    index: u32,
+    fraction: u32,
+}
+
+impl<'a> Dart<'a> {
+    /// The first half, unless the list is empty.
+    #[inline(always)]
+    pub fn throw(weights: Weights<'a>, stream: &mut Stream) -> Option<Self> {
+        let (index, fraction) = (weights.len > 0).then(|| stream.point(weights.len as usize))?;
+        weights.prefetch(index);
+        Some(Self {
+            weights,
+            index: index as u32,
+            fraction,
+        })
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn land(self, stream: &mut Stream) -> Option<usize> {
+        let index = self.index as usize;
+        let keeps = self.fraction < self.weights.slot(index).0;
+        self.weights.settle(index, keeps, stream)
     }
 }
 
@@ -181,8 +239,9 @@ impl WeightTable {
     #[inline(always)]
     pub(crate) fn get(&self, span: Range<usize>) -> Weights<'_> {
         Weights {
-            values: &self.values[span.clone()],
-            slots: &self.slots[span],
+            table: self,
+            start: span.start as u32,
+            len: (span.end - span.start) as u32,
         }
     }
 }

@@ -4,8 +4,6 @@
 //! rehearsed, on a copy of its choices, to ask memory for the list entry that it will draw. The
 //! step itself is the plain one, and a wrong guess only costs time.
 
-use std::cell::Cell;
-
 use walkest_graph::storage::prefetch_once;
 use walkest_graph::{Choose, Graph, InMemory, Miss, NodeId, Stream, Weights};
 
@@ -23,7 +21,7 @@ pub(crate) fn lane_count(graph: &impl InMemory) -> usize {
     if is_cached(graph) { 32 } else { LANES }
 }
 
-/// The lanes that are rehearsed to learn what steps read.
+/// The lanes that are rehearsed to learn whether steps read the degree of the neighbour drawn.
 const TRIALS: usize = 8;
 
 /// One of the walks that take turns.
@@ -62,21 +60,13 @@ pub(crate) fn take_turns<L: Lane>(
         return;
     }
     let (lists, mut drawn) = (graph.storage(), [&NodeId(0); LANES]);
-    let reads = Reads::of(graph, lanes);
+    let mut trials = lanes.iter().take(TRIALS);
+    let weighs_neighbor = trials.any(|lane| !rehearse::<true>(graph, lane, &mut drawn[0]));
     for step in 0..steps {
-        if reads.weights {
-            lanes
-                .iter()
-                .for_each(|lane| scout::<true>(graph, lane, &mut drawn[0]));
-            for lane in &*lanes {
-                let _ = lane.rehearse(&Aliases(graph), &mut lane.stream().clone());
-            }
-        } else {
-            for (lane, drawn) in lanes.iter().zip(&mut drawn) {
-                scout::<false>(graph, lane, drawn);
-            }
+        for (lane, drawn) in lanes.iter().zip(&mut drawn) {
+            rehearse::<false>(graph, lane, drawn);
         }
-        if reads.neighbor && !reads.weights {
+        if weighs_neighbor {
             for &&node in drawn.iter().take(lanes.len()) {
                 lists.prefetch_degree(node);
             }
@@ -92,61 +82,25 @@ pub(crate) fn take_turns<L: Lane>(
     }
 }
 
-/// What a step reads besides one entry of its node's list.
-#[derive(Clone, Copy, Default)]
-struct Reads {
-    /// The node's alias table.
-    weights: bool,
-    /// The degree or the list of the neighbour drawn.
-    neighbor: bool,
-}
-
-impl Reads {
-    #[inline(always)]
-    fn of(graph: &impl InMemory, lanes: &[impl Lane]) -> Self {
-        let (asks_weights, mut reads) = (Cell::new(false), Self::default());
-        for lane in lanes.iter().take(TRIALS) {
-            let Some(node) = lane.node() else { continue };
-            let Ok(list) = graph.neighbors(node);
-            let stage = Stage {
-                node,
-                list,
-                asks_weights: Some(&asks_weights),
-            };
-            reads.neighbor |= lane.rehearse(&stage, &mut lane.stream().clone()).is_err();
-            reads.weights |= asks_weights.get() && matches!(graph.weights(node), Ok(Some(_)));
-        }
-        reads
-    }
-}
-
-/// Asks memory for the entry that the lane's next step draws, or if `WEIGHTED`, for its slot in the
-/// alias table.
+/// Rehearses the lane's next step, and returns whether it got to the end.
 #[inline(always)]
-fn scout<'g, const WEIGHTED: bool>(
+fn rehearse<'g, const CROSSES: bool>(
     graph: &'g impl InMemory,
     lane: &impl Lane,
     drawn: &mut &'g NodeId,
-) {
-    let Some(node) = lane.node() else { return };
-    let Ok(list) = graph.neighbors(node);
-    let Ok(weights) = if WEIGHTED {
-        graph.weights(node)
-    } else {
-        Ok(None)
-    };
-    let mut scout = Scout {
-        list,
-        weights,
-        stream: lane.stream().clone(),
-        drawn,
-    };
-    let stage = Stage {
-        node,
-        list,
-        asks_weights: None,
-    };
-    let _ = lane.rehearse(&stage, &mut scout);
+) -> bool {
+    lane.node().is_none_or(|node| {
+        let (Ok(list), Ok(weights)) = (graph.neighbors(node), graph.weights(node));
+        let stream = lane.stream().clone();
+        let mut scout = Scout {
+            list,
+            weights,
+            stream,
+            drawn,
+        };
+        let stage = Stage::<CROSSES> { node, list };
+        lane.rehearse(&stage, &mut scout).is_ok()
+    })
 }
 
 /// Where a rehearsal is cut short.
@@ -158,16 +112,14 @@ impl Miss for Cut {
     }
 }
 
-/// The graph of a rehearsal: one list, with no weights.
-struct Stage<'g> {
+/// The graph of a rehearsal: one list, unweighted. Unless it `CROSSES`, a step is cut short at the neighbour
+/// that it draws. Nothing then depends on that entry, so the compiler drops the read of it.
+struct Stage<'g, const CROSSES: bool> {
     node: NodeId,
     list: &'g [NodeId],
-    /// Set if the rehearsal is to learn what a step reads. Otherwise it is cut short at the neighbour
-    /// that it draws. Nothing then depends on that entry, so the compiler drops the read of it.
-    asks_weights: Option<&'g Cell<bool>>,
 }
 
-impl Graph for Stage<'_> {
+impl<const CROSSES: bool> Graph for Stage<'_, CROSSES> {
     type Miss = Cut;
 
     #[inline(always)]
@@ -181,44 +133,13 @@ impl Graph for Stage<'_> {
     }
 
     #[inline(always)]
-    fn weights(&self, _: NodeId) -> Result<Option<Weights<'_>>, Cut> {
-        self.asks_weights.inspect(|asks| asks.set(true));
-        Ok(None)
-    }
-
-    #[inline(always)]
     fn linked(&self, _: NodeId, _: NodeId) -> Result<bool, Cut> {
-        self.asks_weights.map(|_| true).ok_or(Cut)
+        CROSSES.then_some(true).ok_or(Cut)
     }
 }
 
-/// The graph of a second rehearsal, once the alias tables have arrived. It asks memory for the
-/// entry that they lead to, and cuts the step short there.
-struct Aliases<'g, G>(&'g G);
-
-impl<G: InMemory> Graph for Aliases<'_, G> {
-    type Miss = Cut;
-
-    #[inline(always)]
-    fn neighbors(&self, _: NodeId) -> Result<&[NodeId], Cut> {
-        Err(Cut)
-    }
-
-    #[inline(always)]
-    fn weights(&self, node: NodeId) -> Result<Option<Weights<'_>>, Cut> {
-        let Ok(weights) = self.0.weights(node);
-        Ok(weights)
-    }
-
-    #[inline(always)]
-    fn neighbor(&self, node: NodeId, index: usize) -> Result<Option<NodeId>, Cut> {
-        let Ok(list) = self.0.neighbors(node);
-        prefetch_once(list, index);
-        Err(Cut)
-    }
-}
-
-/// A copy of a step's choices, which asks memory for the entry of `list` that they draw.
+/// A copy of a step's choices, which asks memory for the entry of `list` that they draw, and
+/// for its slot in an alias table.
 struct Scout<'a, 'g> {
     list: &'g [NodeId],
     weights: Option<Weights<'g>>,
@@ -230,12 +151,9 @@ impl Choose for Scout<'_, '_> {
     #[inline(always)]
     fn index(&mut self, n: usize) -> usize {
         let index = self.stream.index(n);
-        if let Some(weights) = self.weights {
-            weights.prefetch(index);
-            return index;
-        }
         if let Some(entry) = self.list.get(index) {
             prefetch_once(self.list, index);
+            self.weights.inspect(|weights| weights.prefetch(index));
             *self.drawn = entry;
         }
         // An entry that is left out of the draw may stand in for the one drawn.

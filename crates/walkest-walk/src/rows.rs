@@ -7,7 +7,10 @@ use crate::{Position, Walker};
 
 /// The steps that each walk takes before its nodes are copied out. Until then they stay in the
 /// cache, where writes straight to a far-apart row for each walk would keep missing it.
-const SPAN: usize = 104;
+pub(crate) const SPAN: usize = 104;
+
+/// The nodes of those steps, for each lane.
+pub(crate) type Tile = [[NodeId; SPAN]; LANES];
 
 /// A row of two nodes or more for each start, to be filled from its second node on.
 #[derive(Debug)]
@@ -31,29 +34,44 @@ impl<'a> Rows<'a> {
         self.starts.iter().copied().zip((0..).map(stream))
     }
 
-    /// Fills the rows a group at a time, with the walks of a group taking turns at each step.
-    pub(crate) fn fill_in_lockstep<W: Walker>(self, graph: &impl InMemory, walker: &W) {
-        let (length, count) = (self.length(), lane_count(graph));
-        let mut waiting = self.walks().map(|(start, stream)| Row {
-            walker,
-            state: W::State::at(start),
-            stream,
-        });
+    /// Fills the rows `count` at a time. `advance` takes that group's lanes through some steps, and
+    /// writes each lane's nodes in its row of the tile.
+    pub(crate) fn fill_by_tiles<L>(
+        self,
+        count: usize,
+        lane: impl Fn(NodeId, Stream) -> L,
+        mut advance: impl FnMut(&mut [L], &mut Tile, usize),
+    ) {
+        let length = self.length();
+        let mut waiting = self.walks().map(|(start, stream)| lane(start, stream));
         let (mut lanes, mut tile) = (Vec::new(), [[NodeId(0); SPAN]; LANES]);
         for rows in self.nodes.chunks_mut(length.saturating_mul(count)) {
             lanes.clear();
             lanes.extend(waiting.by_ref().take(count));
-            if let Some(lane) = lanes.pop_if(|_| rows.len() == length) {
-                return alone(graph, lane, &mut rows[1..]);
-            }
             for done in (1..length).step_by(SPAN) {
                 let span = SPAN.min(length - done);
-                in_turns(graph, &mut lanes, &mut tile, span);
+                advance(&mut lanes, &mut tile, span);
                 for (nodes, row) in tile.iter().zip(rows.chunks_exact_mut(length)) {
                     row[done..][..span].copy_from_slice(&nodes[..span]);
                 }
             }
         }
+    }
+
+    /// Fills the rows with walks that take turns at each step.
+    pub(crate) fn fill_in_lockstep<W: Walker>(self, graph: &impl InMemory, walker: &W) {
+        let row = |start, stream| Row {
+            walker,
+            state: W::State::at(start),
+            stream,
+        };
+        if let [start] = *self.starts {
+            let lane = row(start, Stream::new(self.seed, self.first));
+            return alone(graph, lane, &mut self.nodes[1..]);
+        }
+        self.fill_by_tiles(lane_count(graph), row, |lanes, tile, span| {
+            in_turns(graph, lanes, tile, span);
+        });
     }
 }
 
@@ -69,7 +87,7 @@ fn alone<W: Walker>(graph: &impl InMemory, mut lane: Row<'_, W>, nodes: &mut [No
 fn in_turns<W: Walker>(
     graph: &impl InMemory,
     lanes: &mut [Row<'_, W>],
-    tile: &mut [[NodeId; SPAN]; LANES],
+    tile: &mut Tile,
     span: usize,
 ) {
     take_turns(graph, lanes, span.min(SPAN), |place, step, node| {

@@ -17,6 +17,7 @@ mod meta_path;
 mod metropolis_hastings;
 mod node2vec;
 mod non_backtracking;
+mod pipeline;
 mod rejection_controlled;
 mod restart;
 mod simple;

@@ -1,5 +1,7 @@
-use walkest_graph::{Choose, Graph, NodeId};
+use walkest_graph::{Choose, Graph, InMemory, NodeId};
 
+use super::pipeline;
+use crate::rows::Rows;
 use crate::{Stationary, Walker};
 
 /// The simple random walk: move to a neighbour drawn uniformly.
@@ -54,6 +56,18 @@ impl Walker for Simple {
         choose: &mut impl Choose,
     ) -> Result<NodeId, G::Miss> {
         Ok(Self::propose(graph, from, choose)?.unwrap_or(from))
+    }
+
+    fn fill_rows<G: InMemory>(&self, graph: &G, rows: Rows<'_>) {
+        if rows.starts.len() == 1 || graph.storage().entries().len() < pipeline::LEAST_ENTRIES {
+            return rows.fill_in_lockstep(graph, self);
+        }
+        pipeline::fill::<false, G>(graph, rows, |graph, from, to, _| {
+            match graph.linked(from, to) {
+                Ok(true) => to,
+                Ok(false) => from,
+            }
+        });
     }
 }
 

@@ -1,5 +1,7 @@
-use walkest_graph::{Choose, Graph, NodeId};
+use walkest_graph::{Choose, Graph, InMemory, NodeId};
 
+use super::{Simple, pipeline};
+use crate::rows::Rows;
 use crate::{Stationary, Walker};
 
 /// The weighted random walk: move to a neighbour drawn in proportion to its edge's weight.
@@ -7,7 +9,7 @@ use crate::{Stationary, Walker};
 /// `T(u, v) = w(u, v) / s(u)`, where the *strength* `s(u)` is the sum of the weights at `u`. The
 /// stationary law is in proportion to `s`: Aldous and Fill, "Reversible Markov Chains and Random
 /// Walks on Graphs" (2002), chapter 3. A step costs at most one query, and constant time. An edge
-/// of weight 0 is never crossed. On a graph without weights it is the [`Simple`](super::Simple) walk.
+/// of weight 0 is never crossed. On a graph without weights it is the [`Simple`] walk.
 ///
 /// Where the two ends of an edge give it different weights, as a source may, a move is taken with
 /// probability `min(1, w(v, u) / w(u, v))`, so the law still holds exactly. To follow weighted arcs
@@ -41,6 +43,19 @@ impl Weighted {
                 .filter(|&degree| degree > 0)
                 .map(|degree| choose.index(degree)),
         })
+    }
+
+    /// Where a walk at `from` is once it has drawn `to`.
+    #[inline(always)]
+    fn cross<G: Graph>(
+        graph: &G,
+        from: NodeId,
+        to: NodeId,
+        choose: &mut impl Choose,
+    ) -> Result<NodeId, G::Miss> {
+        let back = graph.weight_ratio(from, to)?;
+        let taken = back >= 1.0 || (back > 0.0 && choose.chance(back, 1.0));
+        Ok(if taken { to } else { from })
     }
 
     /// As [`draw`](Self::draw), among the places that are `allowed`.
@@ -97,9 +112,17 @@ impl Walker for Weighted {
         let Some(to) = graph.neighbor(from, place)? else {
             return Ok(from);
         };
-        let back = graph.weight_ratio(from, to)?;
-        let taken = back >= 1.0 || (back > 0.0 && choose.chance(back, 1.0));
-        Ok(if taken { to } else { from })
+        Self::cross(graph, from, to, choose)
+    }
+
+    fn fill_rows<G: InMemory>(&self, graph: &G, rows: Rows<'_>) {
+        if matches!(graph.weights(rows.starts[0]), Ok(None)) {
+            return Simple.fill_rows(graph, rows);
+        }
+        pipeline::fill::<true, G>(graph, rows, |graph, from, to, stream| {
+            let Ok(node) = Self::cross(graph, from, to, stream);
+            node
+        });
     }
 }
 

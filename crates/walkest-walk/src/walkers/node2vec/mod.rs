@@ -44,11 +44,13 @@ pub struct Node2Vec {
     /// The lesser of 1 and `1 / q`, and what the greater adds to it.
     floor: f64,
     excess: f64,
+    /// `q > 1`.
+    favors_common: bool,
 }
 
 /// A step makes one trial for this many entries of the shorter list, which take about as long to
 /// intersect.
-const ENTRIES_PER_TRIAL: usize = 8;
+const ENTRIES_PER_TRIAL: usize = 16;
 
 /// It makes this many more if a trial is likely to succeed.
 const LIKELY_TRIALS: usize = 3;
@@ -73,10 +75,8 @@ impl Trial {
     }
 
     #[inline(always)]
-    fn candidate<G: Graph>(self, graph: &G, from: Heading) -> Result<NodeId, G::Miss> {
-        let entry = graph.neighbor(self.list, self.place)?;
-        let entry = entry.unwrap_or(from.behind);
-        Ok(select_unpredictable(self.returns, from.behind, entry))
+    fn candidate(self, from: Heading, entry: Option<NodeId>) -> NodeId {
+        select_unpredictable(self.returns, from.behind, entry.unwrap_or(from.behind))
     }
 }
 
@@ -94,6 +94,7 @@ impl Node2Vec {
             return_bias: 1.0 / p,
             floor: (1.0 / q).min(1.0),
             excess: (1.0 / q - 1.0).abs(),
+            favors_common: q > 1.0,
         })
     }
 
@@ -118,28 +119,31 @@ impl Node2Vec {
             cold_path();
             return Ok(None);
         }
-        // With `q > 1` only common neighbours rise above the floor, and the shorter list has them all.
-        let swaps = (self.q > 1.0) & weights.is_none() & (degree_behind < degree);
         let shorter = degree.min(degree_behind);
-        let above = select_unpredictable(swaps, shorter as u32 as f64, all);
-        let returning = self.return_bias * back;
-        let (floor, excess) = (self.floor * all, self.excess * above);
+        // With `q > 1` only common neighbours rise above the floor, and the shorter list has them all.
+        let swaps = self.favors_common && weights.is_none();
+        let above = if swaps { shorter as u32 as f64 } else { all };
         // A list that only leads back has no other region.
-        let onward = select_unpredictable(degree > 1 || back == 0.0, floor + excess, 0.0);
+        let onward = f64::from(u8::from((degree > 1) | (back == 0.0)));
+        let returning = self.return_bias * back;
+        let sure = returning + onward * self.floor * all;
+        let whole = sure + onward * self.excess * above;
 
-        let is_likely = (self.q <= 1.0) | (4.0 * (returning + floor) >= returning + onward);
+        let is_likely = !self.favors_common || 4.0 * sure >= whole;
         if failed >= shorter / ENTRIES_PER_TRIAL + usize::from(is_likely) * LIKELY_TRIALS {
             return Ok(None);
         }
-        let returns = choose.chance(returning, returning + onward);
-        let is_tested = choose.chance(excess, floor + excess) & !returns;
+        let (returns, is_sure) = choose.nested_chances(returning, sure, whole);
+        let is_tested = !is_sure;
         let (list, place) = match weights {
-            Some(weights) => (node, weights.draw(choose).unwrap_or(degree)),
-            None => {
-                let (list, len) =
-                    select_unpredictable(swaps & is_tested, (behind, shorter), (node, degree));
+            // The total is positive, so there is a draw.
+            Some(weights) => (node, weights.draw(choose).unwrap_or(0)),
+            None if swaps => {
+                let swapped = is_tested & (shorter < degree);
+                let (list, len) = select_unpredictable(swapped, (behind, shorter), (node, degree));
                 (list, choose.index(len))
             }
+            None => (node, choose.index(degree)),
         };
         Ok(Some(Trial {
             returns,
@@ -152,7 +156,7 @@ impl Node2Vec {
     /// Whether a trial succeeds. `is_common` matters only if it is tested.
     #[inline(always)]
     fn accepts(&self, trial: Trial, from: Heading, candidate: NodeId, is_common: bool) -> bool {
-        let passes = !trial.is_tested | (is_common == (self.q > 1.0));
+        let passes = !trial.is_tested | (is_common == self.favors_common);
         trial.returns | (passes & (candidate != from.behind))
     }
 
@@ -200,15 +204,15 @@ impl Node2Vec {
     }
 }
 
-/// The heading after a move to `to`. If that is not linked, the step changes nothing.
+/// The heading after a move to `node`. At a dead end, or if that is not linked, nothing changes.
 #[inline(always)]
-fn moved<G: Graph>(graph: &G, from: Heading, to: Option<NodeId>) -> Result<Heading, G::Miss> {
-    Ok(match to {
-        Some(node) if graph.linked(from.node, node)? => Heading {
-            node,
-            behind: from.node,
-        },
-        _ => from,
+fn moved<G: Graph>(graph: &G, from: Heading, node: NodeId) -> Result<Heading, G::Miss> {
+    let behind = from.node;
+    let moves = node != behind && graph.linked(behind, node)?;
+    Ok(if moves {
+        Heading { node, behind }
+    } else {
+        from
     })
 }
 
@@ -224,14 +228,15 @@ impl Walker for Node2Vec {
     ) -> Result<Heading, G::Miss> {
         let mut failed = 0;
         while let Some(trial) = self.trial(graph, from, failed, choose)? {
-            let candidate = trial.candidate(graph, from)?;
+            let candidate = trial.candidate(from, graph.neighbor(trial.list, trial.place)?);
             let is_common = trial.is_tested && graph.lists(trial.other_list(from), candidate)?;
             if self.accepts(trial, from, candidate, is_common) {
-                return moved(graph, from, Some(candidate));
+                return moved(graph, from, candidate);
             }
             failed += 1;
         }
-        moved(graph, from, self.draw_directly(graph, from, choose)?)
+        let to = self.draw_directly(graph, from, choose)?;
+        moved(graph, from, to.unwrap_or(from.node))
     }
 
     fn fill_rows<G: InMemory>(&self, graph: &G, rows: Rows<'_>) {
