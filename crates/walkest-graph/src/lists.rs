@@ -40,16 +40,28 @@ pub enum BuildError {
 
 /// What an arc carries into its list.
 pub(crate) trait Payload: Copy + Default {
-    /// Orders the repeats of an arc, so that both ends of an edge merge them alike.
-    fn rank(self) -> u32;
+    /// A target and its payload as one number, which sorts fast. It orders the repeats of an arc
+    /// too, so that both ends of an edge merge them alike.
+    type Packed: Copy + Default + Ord;
+
+    fn pack(self, target: NodeId) -> Self::Packed;
+
+    fn unpack(packed: Self::Packed) -> (NodeId, Self);
 
     fn merged(repeats: impl Iterator<Item = Self>) -> Self;
 }
 
 impl Payload for () {
+    type Packed = u32;
+
     #[inline]
-    fn rank(self) -> u32 {
-        0
+    fn pack(self, target: NodeId) -> u32 {
+        target.0
+    }
+
+    #[inline]
+    fn unpack(packed: u32) -> (NodeId, Self) {
+        (NodeId(packed), ())
     }
 
     fn merged(_: impl Iterator<Item = Self>) {}
@@ -108,13 +120,16 @@ impl Lists {
         let mut payloads = for_random_reads(entries as usize);
         payloads.resize(entries as usize, P::default());
         let mut places = vec![0u16; entries as usize];
-        arcs.for_each(|(from, to, payload)| {
-            let end = &mut ends[from as usize / BLOCK];
-            targets[*end as usize] = NodeId(to);
-            payloads[*end as usize] = payload;
-            places[*end as usize] = (from as usize % BLOCK) as u16;
-            *end += 1;
-        });
+        arcs.for_each(
+            #[inline(always)]
+            |(from, to, payload)| {
+                let end = &mut ends[from as usize / BLOCK];
+                targets[*end as usize] = NodeId(to);
+                payloads[*end as usize] = payload;
+                places[*end as usize] = (from as usize % BLOCK) as u16;
+                *end += 1;
+            },
+        );
 
         let mut offsets = for_random_reads(nodes + 1);
         let (mut start, mut kept, mut dealt) = (0, 0, Vec::new());
@@ -125,27 +140,26 @@ impl Lists {
                 list_ends[usize::from(place)] += 1;
             }
             counts_to_starts(&mut list_ends);
-            dealt.resize(block.len(), (NodeId(0), P::default()));
+            dealt.resize(block.len(), P::Packed::default());
             let arcs = targets[block.clone()].iter().zip(&payloads[block.clone()]);
             for (&place, (&target, &payload)) in places[block].iter().zip(arcs) {
                 let end = &mut list_ends[usize::from(place)];
-                dealt[*end as usize] = (target, payload);
+                dealt[*end as usize] = payload.pack(target);
                 *end += 1;
             }
             let mut list_start = 0;
             for end in list_ends {
                 let list =
                     &mut dealt[std::mem::replace(&mut list_start, end as usize)..end as usize];
-                list.sort_unstable_by_key(|&(to, p)| u64::from(to.0) << 32 | u64::from(p.rank()));
+                list.sort_unstable();
                 let node = NodeId(offsets.len() as u32);
                 offsets.push(kept as u32);
-                for repeats in list.chunk_by(|a, b| a.0 == b.0) {
-                    targets[kept] = repeats[0].0;
-                    payloads[kept] = match repeats {
-                        [(_, payload)] => *payload,
-                        _ => P::merged(repeats.iter().map(|&(_, payload)| payload)),
-                    };
-                    kept += usize::from(repeats[0].0 != node);
+                for repeats in list.chunk_by(|&a, &b| P::unpack(a).0 == P::unpack(b).0) {
+                    (targets[kept], payloads[kept]) = P::unpack(repeats[0]);
+                    if repeats.len() > 1 {
+                        payloads[kept] = P::merged(repeats.iter().map(|&arc| P::unpack(arc).1));
+                    }
+                    kept += usize::from(targets[kept] != node);
                 }
             }
         }
@@ -216,7 +230,7 @@ impl Lists {
     /// The places in the list of `node` whose entries `other` lists too, in rising order.
     pub(crate) fn common_places(&self, node: NodeId, other: NodeId) -> Vec<usize> {
         /// The entries that are looked for side by side, in one loop with no other branch.
-        const GROUP: usize = 4;
+        const GROUP: usize = 6;
         let (own, others) = (self.get(node), self.get(other));
         let own_is_shorter = own.len() <= others.len();
         let (short, long) = select_unpredictable(own_is_shorter, (own, others), (others, own));

@@ -122,7 +122,7 @@ impl Stream {
     pub(crate) fn point(&mut self, n: usize) -> (usize, u32) {
         // Off uniform by at most n / 2^64, so no draw is ever refused and a step has no loop.
         let point = u128::from(self.0.next_u64()) * n as u128;
-        ((point >> 64) as usize, (point >> 32) as u32)
+        ((point >> 64) as usize, (point as u64 >> 32) as u32)
     }
 
     /// Runs `attempt`, and keeps the numbers that it drew only if it succeeds.

@@ -26,9 +26,16 @@ pub struct WeightedGraph<G = Csr> {
 }
 
 impl Payload for Weight {
+    type Packed = u64;
+
     #[inline]
-    fn rank(self) -> u32 {
-        self.bits()
+    fn pack(self, target: NodeId) -> u64 {
+        u64::from(target.0) << 32 | u64::from(self.0)
+    }
+
+    #[inline]
+    fn unpack(packed: u64) -> (NodeId, Self) {
+        (NodeId((packed >> 32) as u32), Self(packed as u32))
     }
 
     fn merged(repeats: impl Iterator<Item = Self>) -> Self {

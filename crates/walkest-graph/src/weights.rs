@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::memory::{for_random_reads, prefetch_once};
+use crate::memory::{for_random_reads, prefetch};
 use crate::{Choose, Stream};
 
 /// An edge weight is negative, not a number, or too large or small for its sums to be finite.
@@ -27,7 +27,7 @@ impl Eq for WeightError {}
 /// The exponent and the first 22 significant bits of an `f64`. An `f32` has two bits more, but
 /// weights such as `exp(-d²)` soon leave its range.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Weight(u32);
+pub(crate) struct Weight(pub(crate) u32);
 
 impl Weight {
     const DROPPED_BITS: u32 = 31;
@@ -48,11 +48,6 @@ impl Weight {
     #[inline]
     pub(crate) fn get(self) -> f64 {
         f64::from_bits(u64::from(self.0) << Self::DROPPED_BITS)
-    }
-
-    #[inline]
-    pub(crate) fn bits(self) -> u32 {
-        self.0
     }
 }
 
@@ -119,33 +114,17 @@ impl<'a> Weights<'a> {
         if self.len == 0 {
             return None;
         }
-        let (index, keeps) = choose.index_and_chance(self.len as usize, |at| self.slot(at).0);
-        self.settle(index, keeps, choose)
-    }
-
-    /// The chance, out of 2³², that this slot gives its own entry; and its alias.
-    #[inline(always)]
-    fn slot(self, index: usize) -> (u32, usize) {
-        let slot = self.table.slots[self.start as usize + index];
-        let low_bits = (2 << SPARE_BITS << (self.len | 1).ilog2()) - 1u64;
-        let (threshold, low) = (slot & !low_bits as u32, slot & low_bits as u32);
-        (threshold, (low >> SPARE_BITS) as usize)
-    }
-
-    #[inline(always)]
-    fn settle(self, index: usize, keeps: bool, choose: &mut impl Choose) -> Option<usize> {
-        let drawn = std::hint::select_unpredictable(keeps, index, self.slot(index).1);
-        if drawn < self.len as usize {
-            return Some(drawn);
-        }
-        self.draw_remainder(choose)
+        let slot = |index| Slot::new(self.part_of(&self.table.slots)[index], self.len);
+        let (index, keeps) = choose.index_and_chance(self.len as usize, |at| slot(at).threshold);
+        (slot(index).entry(index, keeps)).or_else(|| self.draw_remainder(choose))
     }
 
     /// The table gives each entry its share rounded down to whole cells. The cells left over lead
     /// here, to a draw by the fractions that were cut off, so that the law is exact.
+    #[doc(hidden)]
     #[cold]
     #[inline(never)]
-    fn draw_remainder(self, choose: &mut impl Choose) -> Option<usize> {
+    pub fn draw_remainder(self, choose: &mut impl Choose) -> Option<usize> {
         let len = self.len as usize;
         let scale = cells_per_weight(len, self.total());
         let remainder = |index| (self.get(index) * scale).fract();
@@ -159,41 +138,92 @@ impl<'a> Weights<'a> {
         choose.weighted(&Vec::from_iter((0..len).map(remainder)))
     }
 
+    /// Hints that the weights and the alias table will be read soon, as far as a short list goes.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn prefetch_all(self) {
+        for index in [0, self.len.min(16), self.len.min(32)] {
+            self.prefetch(index as usize);
+        }
+        prefetch(&self.table.values, self.start as usize);
+    }
+
     /// Hints that a [`draw`](Self::draw) will soon begin with this index.
     #[doc(hidden)]
     #[inline(always)]
     pub fn prefetch(self, index: usize) {
-        prefetch_once(&self.table.slots, self.start as usize + index);
+        prefetch(&self.table.slots, self.start as usize + index);
+    }
+}
+
+/// A slot of the alias table of a list of `len` entries, unpacked.
+struct Slot {
+    /// The chance, out of 2³², that it gives its own entry.
+    threshold: u32,
+    alias: u32,
+    len: u32,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn new(bits: u32, len: u32) -> Self {
+        let threshold = bits & u32::MAX << (SPARE_BITS + 1) << (len | 1).ilog2();
+        Self {
+            threshold,
+            alias: (bits - threshold) >> SPARE_BITS,
+            len,
+        }
+    }
+
+    /// The entry drawn, or `None` in a cell that is left over.
+    #[inline(always)]
+    fn entry(self, own: usize, keeps: bool) -> Option<usize> {
+        let drawn = std::hint::select_unpredictable(keeps, own, self.alias as usize);
+        (drawn < self.len as usize).then_some(drawn)
     }
 }
 
 /// A [`Weights::draw`] in two halves, between which its slot has time to arrive from memory.
 #[derive(Debug, Clone, Copy)]
 pub struct Dart<'a> {
-    weights: Weights<'a>,
-    index: u32,
+    slot: &'a u32,
+    len: u32,
+    index: usize,
     fraction: u32,
 }
 
 impl<'a> Dart<'a> {
-    /// The first half, unless the list is empty.
+    /// A dart at an empty list.
+    pub const NONE: Self = Self {
+        slot: &0,
+        len: 0,
+        index: 0,
+        fraction: 0,
+    };
+
+    /// The first half.
     #[inline(always)]
-    pub fn throw(weights: Weights<'a>, stream: &mut Stream) -> Option<Self> {
-        let (index, fraction) = (weights.len > 0).then(|| stream.point(weights.len as usize))?;
+    pub fn throw(weights: Weights<'a>, stream: &mut Stream) -> Self {
+        let len = weights.len;
+        if len == 0 {
+            return Self::NONE;
+        }
+        let (index, fraction) = stream.point(len as usize);
         weights.prefetch(index);
-        Some(Self {
-            weights,
-            index: index as u32,
+        Self {
+            slot: &weights.table.slots[weights.start as usize + index],
+            len,
+            index,
             fraction,
-        })
+        }
     }
 
-    /// The second half.
+    /// The second half. If it gives no entry, [`Weights::draw_remainder`] ends the draw.
     #[inline(always)]
-    pub fn land(self, stream: &mut Stream) -> Option<usize> {
-        let index = self.index as usize;
-        let keeps = self.fraction < self.weights.slot(index).0;
-        self.weights.settle(index, keeps, stream)
+    pub fn land(self) -> Option<usize> {
+        let slot = Slot::new(*self.slot, self.len);
+        let keeps = self.fraction < slot.threshold;
+        slot.entry(self.index, keeps)
     }
 }
 

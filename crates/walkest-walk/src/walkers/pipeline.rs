@@ -4,7 +4,7 @@
 //! read depends on the last. So every walk is taken through one read, which asks memory for the
 //! next, before any goes on. The draws are those of the plain step.
 
-use walkest_graph::storage::{Dart, prefetch_once};
+use walkest_graph::storage::{Dart, prefetch};
 use walkest_graph::{Choose, InMemory, NodeId, Stream};
 
 use crate::interleave::LANES;
@@ -21,7 +21,7 @@ struct Lane<'g> {
     node: NodeId,
     /// The entry drawn, as a place among all entries. Before a dart lands, the start of the list.
     entry: usize,
-    dart: Option<Dart<'g>>,
+    dart: Dart<'g>,
 }
 
 /// Fills `rows` with walks that draw an entry, by weight if `WEIGHTED`, and go where `cross` says.
@@ -34,7 +34,7 @@ pub(super) fn fill<const WEIGHTED: bool, G: InMemory>(
         stream,
         node,
         entry: NONE,
-        dart: None,
+        dart: Dart::NONE,
     };
     rows.fill_by_tiles(LANES, lane, |lanes, tile, span| {
         for step in 0..span {
@@ -60,7 +60,7 @@ fn draw_uniformly(graph: &impl InMemory, lanes: &mut [Lane<'_>]) {
             0 => NONE,
             degree => span.start + lane.stream.index(degree),
         };
-        prefetch_once(lists.entries(), lane.entry);
+        prefetch(lists.entries(), lane.entry);
     }
 }
 
@@ -69,7 +69,7 @@ fn throw_darts<'g>(graph: &'g impl InMemory, lanes: &mut [Lane<'g>]) {
     for lane in lanes {
         let Ok(weights) = graph.weights(lane.node);
         let start = graph.storage().span(lane.node).start;
-        lane.dart = weights.and_then(|weights| Dart::throw(weights, &mut lane.stream));
+        lane.dart = weights.map_or(Dart::NONE, |weights| Dart::throw(weights, &mut lane.stream));
         lane.entry = start;
     }
 }
@@ -77,10 +77,19 @@ fn throw_darts<'g>(graph: &'g impl InMemory, lanes: &mut [Lane<'g>]) {
 #[inline(never)]
 fn land_darts(graph: &impl InMemory, lanes: &mut [Lane<'_>]) {
     for lane in lanes {
-        let place = lane.dart.and_then(|dart| dart.land(&mut lane.stream));
-        lane.entry = place.map_or(NONE, |place| lane.entry + place);
-        prefetch_once(graph.storage().entries(), lane.entry);
+        lane.entry = match lane.dart.land() {
+            Some(place) => lane.entry + place,
+            None => missed(graph, lane).map_or(NONE, |place| lane.entry + place),
+        };
+        prefetch(graph.storage().entries(), lane.entry);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn missed(graph: &impl InMemory, lane: &mut Lane<'_>) -> Option<usize> {
+    let Ok(weights) = graph.weights(lane.node);
+    weights?.draw_remainder(&mut lane.stream)
 }
 
 #[inline(never)]

@@ -45,6 +45,12 @@ pub(super) fn fill<G: InMemory>(walker: &Node2Vec, graph: &G, rows: Rows<'_>) {
     let mut lanes = Vec::from_iter(waiting.by_ref().take(LANES));
     let (mut searches, mut direct, mut ended) = (Searches::default(), Vec::new(), Vec::new());
     while !lanes.is_empty() {
+        for lane in &lanes {
+            if let Ok(Some(weights)) = graph.weights(lane.heading.node) {
+                lists.prefetch(lane.heading.node);
+                weights.prefetch_all();
+            }
+        }
         begin_trials(*walker, graph, &mut lanes, &mut direct);
         test_candidates(lists, &mut lanes, &mut searches);
         for place in direct.drain(..) {
@@ -77,14 +83,15 @@ fn begin_trials(
     for (place, lane) in lanes.iter_mut().enumerate() {
         let mut stream = lane.stream.clone();
         let Ok(trial) = walker.trial(graph, lane.heading, lane.failed, &mut stream);
+        lane.stream = stream;
         if let Some(trial) = trial {
             lane.entry = lists.span(trial.list).start + trial.place;
-            (lane.trial, lane.stream) = (trial, stream);
+            lane.trial = trial;
             prefetch(lists.entries(), lane.entry);
         } else {
             // A trial that is sure to succeed, with the candidate that is drawn directly.
             lane.trial = Trial {
-                returns: true,
+                may_return: true,
                 list: lane.heading.node,
                 ..Trial::default()
             };

@@ -48,18 +48,18 @@ pub struct Node2Vec {
     favors_common: bool,
 }
 
-/// A step makes one trial for this many entries of the shorter list, which take about as long to
-/// intersect.
-const ENTRIES_PER_TRIAL: usize = 16;
-
-/// It makes this many more if a trial is likely to succeed.
-const LIKELY_TRIALS: usize = 3;
+/// A step makes this many trials if each is likely to succeed, and as many again for every
+/// `ENTRIES_PER_ROUND` entries of the shorter list, which take about as long to intersect.
+const ROUND: usize = 3;
+const ENTRIES_PER_ROUND: usize = 32;
 
 /// One trial: a point under an envelope of the biased weights.
 #[derive(Debug, Clone, Copy, Default)]
 struct Trial {
     /// The point is in the region of the return, and the rest does not matter.
     returns: bool,
+    /// The point is low enough to count if the candidate is the node behind.
+    may_return: bool,
     /// The candidate is at this place in this node's list.
     list: NodeId,
     place: usize,
@@ -109,8 +109,11 @@ impl Node2Vec {
     ) -> Result<Option<Trial>, G::Miss> {
         let (degree, degree_behind) = (graph.degree(node)?, graph.degree(behind)?);
         let weights = graph.weights(node)?;
+        // Where the return is under the floor anyway, a region for it is not worth looking up its weight.
+        let is_folded = weights.is_some() && self.return_bias <= self.floor && degree > 1;
         // The mass of the list, and the part of it that leads back.
         let (all, back) = match weights {
+            Some(_) if is_folded => (1.0, 0.0),
             Some(weights) => (1.0, graph.weight(node, behind)? / weights.total()),
             None if graph.is_symmetric() => (degree as u32 as f64, 1.0),
             None => (degree as u32 as f64, graph.weight(node, behind)?),
@@ -130,14 +133,21 @@ impl Node2Vec {
         let whole = sure + onward * self.excess * above;
 
         let is_likely = !self.favors_common || 4.0 * sure >= whole;
-        if failed >= shorter / ENTRIES_PER_TRIAL + usize::from(is_likely) * LIKELY_TRIALS {
+        if failed >= (shorter / ENTRIES_PER_ROUND + usize::from(is_likely)) * ROUND {
             return Ok(None);
         }
-        let (returns, is_sure) = choose.nested_chances(returning, sure, whole);
+        let lowest = if is_folded {
+            self.return_bias
+        } else {
+            returning
+        };
+        let (is_lowest, is_sure) = choose.nested_chances(lowest, sure, whole);
         let is_tested = !is_sure;
         let (list, place) = match weights {
-            // The total is positive, so there is a draw.
-            Some(weights) => (node, weights.draw(choose).unwrap_or(0)),
+            Some(weights) => match weights.draw(choose) {
+                Some(place) => (node, place),
+                None => return Ok(None),
+            },
             None if swaps => {
                 let swapped = is_tested & (shorter < degree);
                 let (list, len) = select_unpredictable(swapped, (behind, shorter), (node, degree));
@@ -146,7 +156,8 @@ impl Node2Vec {
             None => (node, choose.index(degree)),
         };
         Ok(Some(Trial {
-            returns,
+            returns: is_lowest & !is_folded,
+            may_return: is_lowest,
             list,
             place,
             is_tested,
@@ -157,7 +168,7 @@ impl Node2Vec {
     #[inline(always)]
     fn accepts(&self, trial: Trial, from: Heading, candidate: NodeId, is_common: bool) -> bool {
         let passes = !trial.is_tested | (is_common == self.favors_common);
-        trial.returns | (passes & (candidate != from.behind))
+        trial.may_return | (passes & (candidate != from.behind))
     }
 
     /// The next node, drawn without rejection, or `None` at a dead end.
@@ -194,11 +205,16 @@ impl Node2Vec {
                 [back, near, far].map(|mass| mass / total)
             }
         };
-        let place = match choose.weighted(&[masses[0] / self.p, masses[1], masses[2] / self.q]) {
-            None => None,
-            Some(0) => back,
-            Some(1) => Weighted::draw_from(graph, node, choose, &common)?,
-            Some(_) => Weighted::draw_among(graph, node, choose, is_far)?,
+        let returning = masses[0] * self.return_bias;
+        let near = returning + masses[1];
+        let whole = near + masses[2] / self.q;
+        if whole.is_nan() || whole == 0.0 {
+            return Ok(None);
+        }
+        let place = match choose.nested_chances(returning, near, whole) {
+            (true, _) => back,
+            (_, true) => Weighted::draw_from(graph, node, choose, &common)?,
+            _ => Weighted::draw_among(graph, node, choose, is_far)?,
         };
         Ok(place.map(|place| list[place]))
     }
