@@ -94,7 +94,7 @@ pub trait Graph {
     /// The weights of the entries in the list of `node`, or `None` if each has weight 1.
     ///
     /// # Errors
-    /// Misses if the graph has weights, and the list has not been fetched.
+    /// May miss if the list has not been fetched.
     #[inline]
     fn weights(&self, _node: NodeId) -> Result<Option<Weights<'_>>, Self::Miss> {
         Ok(None)
@@ -147,8 +147,8 @@ pub trait Graph {
     /// Misses if either list has not been fetched.
     #[inline]
     fn weight_ratio(&self, from: NodeId, to: NodeId) -> Result<f64, Self::Miss> {
-        if self.is_symmetric() || self.weights(from)?.is_none() {
-            return Ok(self.linked(from, to)?.into());
+        if self.is_symmetric() {
+            return Ok(1.0);
         }
         Ok(self.weight(to, from)? / self.weight(from, to)?)
     }

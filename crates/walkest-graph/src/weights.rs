@@ -34,11 +34,14 @@ impl Weight {
 
     #[inline]
     pub(crate) fn new(value: f64) -> Result<Self, WeightError> {
-        let allowed = value == 0.0 || (1e-290..=1e290).contains(&value);
+        // The bounds are rounded too, so that a weight that was saved is allowed again.
+        let bits = |value| Self::rounded(value).0;
+        let allowed =
+            value == 0.0 || value > 0.0 && (bits(1e-290)..=bits(1e290)).contains(&bits(value));
         (allowed.then(|| Self::rounded(value))).ok_or(WeightError { value })
     }
 
-    /// The nearest weight to `value`, which is an allowed weight or a sum of them.
+    /// The nearest weight to `value`, which is not negative.
     #[inline]
     pub(crate) fn rounded(value: f64) -> Self {
         let half = 1 << (Self::DROPPED_BITS - 1);

@@ -18,8 +18,8 @@ const TOLERANCE: f64 = 1e-9;
 /// Checks that a long run of `walker` from `start` visits each node of its population in
 /// proportion to its [mass](Stationary::mass), so that the weights of its visits are right.
 ///
-/// The population is every node that links connect to the start, or to a node that the walk
-/// reaches. Each set of states that the walk can settle into is checked alone, since one run sees
+/// The population is every node that links of positive weight connect to the start, or to a node
+/// that the walk reaches. Each set of states that the walk can settle into is checked alone, since one run sees
 /// only one of them. Shares must agree to 9 digits.
 ///
 /// ```
@@ -80,7 +80,10 @@ fn connected_to<G: Graph<Miss = Infallible>>(
     let mut unread: Vec<_> = found.iter().copied().collect();
     while let Some(u) = unread.pop() {
         let Ok(list) = graph.neighbors(u);
-        let linked = list.iter().filter(|&&v| graph.linked(u, v) == Ok(true));
+        let linked = list.iter().filter(|&&v| {
+            let (Ok(there), Ok(back)) = (graph.weight(u, v), graph.weight(v, u));
+            graph.linked(u, v) == Ok(true) && there.min(back) > 0.0
+        });
         unread.extend(linked.filter(|&&v| found.insert(v)));
     }
     found

@@ -21,7 +21,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use walkest_graph::{Csr, Digraph, generate};
+use walkest_graph::{Csr, Digraph, NodeId, WeightedGraph, generate};
 
 const SMALL: &str = "a strategy's graphs are small and their edges in range";
 
@@ -169,4 +169,56 @@ pub fn any_lists(max_nodes: usize) -> impl Strategy<Value = Digraph> {
         1 => with_one_way_lists(max_nodes),
         1 => damaged(max_nodes, 1, 2),
     ]
+}
+
+/// Directed graphs of 2 nodes or more, with dead ends, arcs that are returned, and cycles.
+pub fn directed(max_nodes: usize) -> impl Strategy<Value = Digraph> {
+    let directions = any_graph(max_nodes).prop_flat_map(|graph| {
+        let count = graph.edge_count();
+        (Just(graph), vec(0..3usize, count))
+    });
+    directions.prop_map(|(graph, directions)| {
+        let mut arcs = Vec::new();
+        for ((u, v), direction) in graph.edges().zip(directions) {
+            arcs.extend(&[(u.0, v.0), (v.0, u.0)][[0..2, 0..1, 1..2][direction].clone()]);
+        }
+        Digraph::from_arcs(graph.node_count(), &arcs).expect(SMALL)
+    })
+}
+
+/// These pairs of nodes with weights: small whole numbers, fractions from 10⁻³ to 10³, and zeros.
+fn with_weights(pairs: Vec<(NodeId, NodeId)>) -> impl Strategy<Value = Vec<(u32, u32, f64)>> {
+    let weight = prop_oneof![
+        4 => (1..=5).prop_map(f64::from),
+        4 => (-3.0..3.0).prop_map(|power| 10f64.powf(power)),
+        1 => Just(0.0),
+    ];
+    vec(weight, pairs.len()).prop_map(move |weights| {
+        let weighted = pairs.iter().zip(weights);
+        weighted
+            .map(|((u, v), weight)| (u.0, v.0, weight))
+            .collect()
+    })
+}
+
+/// The `graphs` with a weight on each edge, from 10⁻³ to 10³ or else 0.
+pub fn weighted(graphs: impl Strategy<Value = Csr>) -> impl Strategy<Value = WeightedGraph> {
+    graphs.prop_flat_map(|graph| {
+        let nodes = graph.node_count();
+        with_weights(graph.edges().collect())
+            .prop_map(move |e| WeightedGraph::from_edges(nodes, &e).expect(SMALL))
+    })
+}
+
+/// The `graphs` with such a weight on each arc, so that the two ends of a link seldom agree.
+pub fn weighted_arcs(
+    graphs: impl Strategy<Value = Digraph>,
+) -> impl Strategy<Value = WeightedGraph<Digraph>> {
+    graphs.prop_flat_map(|graph| {
+        let nodes = graph.node_count();
+        let out_of = |u| graph.following(u).iter().map(move |&v| (u, v));
+        let arcs = (0..nodes as u32).map(NodeId).flat_map(out_of).collect();
+        with_weights(arcs)
+            .prop_map(move |arcs| WeightedGraph::from_arcs(nodes, &arcs).expect(SMALL))
+    })
 }

@@ -90,6 +90,9 @@ pub struct Answer<K, P = ()> {
     pub(crate) profile: Option<P>,
     pub(crate) counts: Counts,
     pub(crate) next: Option<String>,
+    /// The bits of each `f64`, so that answers can be compared.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) weights: Option<Vec<u64>>,
 }
 
 impl<K> Answer<K> {
@@ -106,6 +109,7 @@ impl<K, P> Answer<K, P> {
             profile: None,
             counts: Counts::default(),
             next: None,
+            weights: None,
         }
     }
 
@@ -172,6 +176,18 @@ impl<K, P> Answer<K, P> {
         self
     }
 
+    /// Gives a weight to each entry of this page, in order, for walks that go by
+    /// [weights](crate::Graph::weights). An entry of a page without them has weight 1. In a
+    /// [view](crate::View) of two lists, a neighbour that is in both has the sum.
+    ///
+    /// The run ends with an error if they are not one for each entry, or one is negative, infinite
+    /// or NaN.
+    #[must_use]
+    pub fn weights(mut self, weights: impl IntoIterator<Item = f64>) -> Self {
+        self.weights = Some(weights.into_iter().map(f64::to_bits).collect());
+        self
+    }
+
     /// Sets the cursor of the next page. `None`, the default, ends the list. Where pages have
     /// numbers and no cursor, any text that differs from page to page will do.
     #[must_use]
@@ -192,6 +208,7 @@ impl<K, P> Answer<K, P> {
             profile: own,
             counts: self.counts,
             next: self.next,
+            weights: self.weights,
         }
     }
 
@@ -205,6 +222,7 @@ impl<K, P> Answer<K, P> {
             body: self.body.map(|id| id, |id, _| profile(id)),
             counts: self.counts,
             next: self.next,
+            weights: self.weights,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The lists, pages and counts that a crawl holds, without your ids and profiles.
 
 use super::fact::Logged;
+use super::weights::Weighed;
 use super::{Marks, Pages};
-use crate::{Counts, Graph, List, Missing, NodeId, Offers, View, Want};
+use crate::{Counts, Graph, List, Map, Missing, NodeId, Offers, View, Want, Weights};
 
 /// What a crawl knows of a node's lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -124,6 +125,7 @@ pub struct Cache {
     /// What lists and lookups stated, for each list.
     stated: [Vec<u32>; 2],
     pub(super) looked_up: Vec<Option<bool>>,
+    pub(super) weighed: Map<NodeId, Weighed>,
     pub(super) marks: Marks,
 }
 
@@ -143,6 +145,7 @@ impl Cache {
             places: Vec::new(),
             stated: Default::default(),
             looked_up: Vec::new(),
+            weighed: Map::default(),
             marks: Marks::default(),
         }
     }
@@ -337,6 +340,19 @@ impl Graph for Cache {
         Ok(match self.view {
             View::Out => list.is_whole(),
             _ => list.contains(from),
+        })
+    }
+
+    #[inline]
+    fn weights(&self, node: NodeId) -> Result<Option<Weights<'_>>, Missing> {
+        Ok(self.neighbor_weights(node, self.degree(node)?))
+    }
+
+    #[inline]
+    fn weight_ratio(&self, from: NodeId, to: NodeId) -> Result<f64, Missing> {
+        Ok(match self.view {
+            View::Out => self.linked(from, to)?.into(),
+            _ => self.weight(to, from)? / self.weight(from, to)?,
         })
     }
 

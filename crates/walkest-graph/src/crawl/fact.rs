@@ -8,7 +8,7 @@ use crate::{List, NodeId, Status, View};
 
 /// One thing that a crawl learnt, by its own numbers for the nodes. These are what a checkpoint
 /// stores, so with the `serde` feature their names and order are permanent.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Fact<'a> {
@@ -36,6 +36,9 @@ pub enum Fact<'a> {
     /// This many requests were answered, at this price in all.
     #[cfg_attr(feature = "serde", serde(rename = "r"))]
     Requests(u64, u64),
+    /// The page of this list that is learnt next gives these weights to these entries.
+    #[cfg_attr(feature = "serde", serde(rename = "w"))]
+    Weights(NodeId, List, Vec<(NodeId, f64)>),
 }
 
 /// A [`Fact`], without the entries and counts that the cache holds anyway.
@@ -49,6 +52,7 @@ pub(super) enum Logged {
     Stated(Box<[NodeId]>),
     LookedUp(Box<[(NodeId, bool)]>),
     Requests(u64, u64),
+    Weights(NodeId, List, (u32, u32)),
 }
 
 impl Fact<'_> {
@@ -64,6 +68,7 @@ impl Fact<'_> {
             Self::Stated(nodes) => nodes.iter().all(|(node, ..)| known(node)),
             Self::LookedUp(nodes) => nodes.iter().all(|(node, _)| known(node)),
             Self::Requests(..) => true,
+            Self::Weights(node, _, given) => known(node) && given.iter().all(|(v, _)| known(v)),
         }
     }
 }
@@ -126,6 +131,9 @@ impl Cache {
             }
             Logged::LookedUp(ref nodes) => Fact::LookedUp(Cow::from(&nodes[..])),
             Logged::Requests(count, price) => Fact::Requests(count, price),
+            Logged::Weights(node, list, span) => {
+                Fact::Weights(node, list, self.given_weights(node, list, span))
+            }
         }
     }
 
@@ -172,6 +180,10 @@ impl Cache {
                 self.requests = self.requests.saturating_add(count);
                 self.spent = self.spent.saturating_add(price);
                 Some(Logged::Requests(count, price))
+            }
+            Fact::Weights(node, list, weights) => {
+                let span = self.add_weights(node, list, &weights);
+                span.map(|span| Logged::Weights(node, list, span))
             }
         };
         logged.map(|logged| self.log.push(logged)).is_some()
@@ -238,5 +250,6 @@ impl Cache {
     fn end(&mut self, node: NodeId, status: Status) {
         self.entry_mut(node).status = status;
         self.fetched.push(node);
+        self.weigh(node);
     }
 }

@@ -12,6 +12,7 @@ mod record;
 mod request;
 mod stored;
 mod tally;
+mod weights;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hash;
@@ -208,6 +209,16 @@ impl<K, P> Graph for Crawl<K, P> {
     #[inline]
     fn linked(&self, from: NodeId, to: NodeId) -> Result<bool, Missing> {
         self.cache.linked(from, to)
+    }
+
+    #[inline]
+    fn weights(&self, node: NodeId) -> Result<Option<crate::Weights<'_>>, Missing> {
+        self.cache.weights(node)
+    }
+
+    #[inline]
+    fn weight_ratio(&self, from: NodeId, to: NodeId) -> Result<f64, Missing> {
+        self.cache.weight_ratio(from, to)
     }
 
     #[inline]

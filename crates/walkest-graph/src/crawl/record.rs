@@ -3,6 +3,7 @@
 use super::cache::{Stated, cell};
 use super::{Body, Crawl, Fact};
 use crate::drive::SourceError;
+use crate::weights::Weight;
 use crate::{Answer, Key, List, NodeId, Request, Set, Status, Summary, Want};
 
 impl<K: Key, P> Crawl<K, P> {
@@ -77,6 +78,12 @@ impl<K: Key, P> Crawl<K, P> {
         if self.seen().saturating_add(length) >= Stated::ABSURD as usize {
             return Err(SourceError::TooManyIds);
         }
+        let weights = Vec::from_iter(answer.weights.iter().flatten().map(|&w| f64::from_bits(w)));
+        if answer.weights.is_some() && weights.len() != length {
+            let (weights, entries) = (weights.len(), length);
+            return Err(SourceError::WeightCount { weights, entries });
+        }
+        weights.iter().try_for_each(|&w| Weight::new(w).map(drop))?;
         let entries = match answer.body {
             Body::Ids(ids) => {
                 self.ids.look_ahead(ids.iter());
@@ -92,6 +99,10 @@ impl<K: Key, P> Crawl<K, P> {
         self.own_profiles.extend(answer.profile.map(|p| (node, p)));
         let counts = Stated::of(answer.counts);
         self.cache.learn(Fact::OwnCounts(node, counts.0));
+        if let Some(entries) = entries.as_ref().ok().filter(|_| !weights.is_empty()) {
+            let given = entries.iter().copied().zip(weights).collect();
+            self.cache.learn(Fact::Weights(node, list, given));
+        }
         // A source that names a next page after an empty one past the end would never be done.
         let next = answer.next.filter(|_| length > 0 || seek.is_none());
         self.cache.learn(match entries {

@@ -102,6 +102,17 @@ pub enum SourceError {
     /// The crawl has run out of 32-bit node numbers.
     #[error("a crawl holds fewer than 2^32 ids")]
     TooManyIds,
+    /// A page has more or fewer [weights](crate::Answer::weights) than entries.
+    #[error("a page has {entries} entries, but {weights} weights")]
+    WeightCount {
+        /// The number of weights.
+        weights: usize,
+        /// The number of entries.
+        entries: usize,
+    },
+    /// A page gives a weight that is not allowed.
+    #[error(transparent)]
+    Weight(#[from] crate::WeightError),
 }
 
 /// Why a run could not go on. Nothing is lost: run again, and it asks for the same page.

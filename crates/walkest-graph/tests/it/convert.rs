@@ -1,6 +1,6 @@
 use petgraph::graph::{DiGraph, UnGraph};
 use petgraph::visit::NodeFiltered;
-use walkest_graph::{Csr, Digraph, generate};
+use walkest_graph::{Csr, Digraph, WeightedGraph, generate};
 
 #[test]
 fn a_round_trip_changes_nothing() {
@@ -29,4 +29,17 @@ fn directions_are_kept() {
         Ok(both.unwrap().0),
         Digraph::from_arcs(2, &[(0, 1), (1, 0)])
     );
+}
+
+#[test]
+fn weights_are_kept() {
+    let edges = [(1, 0, 2.0), (0, 1, 0.5), (1, 2, 4.0)];
+    let arcs = DiGraph::<(), f64>::from_edges(edges);
+    let (ours, _) = WeightedGraph::from_petgraph(&arcs, |arc| *arc.weight()).unwrap();
+    assert_eq!(
+        Ok(ours),
+        WeightedGraph::from_edges(3, &[(0, 1, 2.5), (1, 2, 4.0)])
+    );
+    let (ours, _) = WeightedGraph::from_petgraph_arcs(&arcs, |arc| *arc.weight()).unwrap();
+    assert_eq!(Ok(ours), WeightedGraph::from_arcs(3, &edges));
 }

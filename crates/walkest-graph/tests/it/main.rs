@@ -4,3 +4,4 @@
 mod convert;
 mod csr;
 mod generate;
+mod weights;

@@ -5,13 +5,13 @@ use std::convert::Infallible;
 
 use proptest::prelude::*;
 use walkest_graph::simulate::SimulatedApi;
-use walkest_graph::{Crawl, Digraph, Graph, Missing, NodeId, Stream, generate};
+use walkest_graph::{
+    Answer, Crawl, Digraph, Graph, InMemory, Missing, NodeId, Request, Stream, generate,
+};
 use walkest_verify::strategies;
 use walkest_walk::traversals::*;
 use walkest_walk::walkers::*;
 use walkest_walk::{Chain, Sampler, Stationary, Visit, Walker};
-
-use crate::support::nodes;
 
 trait Drawn {
     fn visit(self) -> Visit;
@@ -42,19 +42,19 @@ impl<T: serde::Serialize + serde::de::DeserializeOwned> Saved for T {}
 
 /// Runs a chain in memory, and on a crawl that numbers the nodes backwards and is saved at every
 /// miss. `make` gets each node's number. Returns the requests made.
-fn same_draws<S>(graph: &Digraph, count: usize, make: impl Fn(&[NodeId]) -> Chain<S>) -> usize
+fn same_draws<S>(graph: &impl InMemory, count: usize, make: impl Fn(&[NodeId]) -> Chain<S>) -> usize
 where
     S: Sampler<Output: Drawn>,
     Chain<S>: Saved,
 {
-    let mut numbers: Vec<_> = nodes(graph).collect();
+    let mut numbers: Vec<_> = (0..graph.node_count() as u32).map(NodeId).collect();
     let in_memory: Vec<_> = make(&numbers)
         .iter(graph)
         .take(count)
         .map(Drawn::visit)
         .collect();
 
-    let (api, mut crawl, mut draws) = (SimulatedApi::new(graph), Crawl::new(), Vec::new());
+    let (mut crawl, mut draws) = (Crawl::new(), Vec::new());
     for number in numbers.iter_mut().rev() {
         *number = crawl.intern(number.0);
     }
@@ -63,7 +63,19 @@ where
         chain.save_and_restore();
         chain.fill(crawl, &mut draws, count)
     };
-    crawl.run(|request| api.fetch(request), work).unwrap();
+    let fetch = |request: Request<u32>| {
+        let (Ok(list), Ok(weights)) = (
+            graph.neighbors(NodeId(request.id)),
+            graph.weights(NodeId(request.id)),
+        );
+        let answer = Answer::list(list.iter().map(|node| node.0));
+        Ok::<_, Infallible>(
+            weights
+                .into_iter()
+                .fold(answer, |answer, w| answer.weights(w.iter())),
+        )
+    };
+    crawl.run(fetch, work).unwrap();
     let crawled = draws.into_iter().map(Drawn::visit).map(|visit| Visit {
         node: NodeId(*crawl.node(visit.node).id()),
         ..visit
@@ -131,12 +143,44 @@ fn run_all(graph: &Digraph, count: usize, seed: u64) -> (usize, usize) {
     (walks, traversals)
 }
 
+/// Runs the walks that go by weights or arcs, none of which may make more requests than draws.
+fn by_weight(graph: &impl InMemory, seed: u64) {
+    const COUNT: usize = 8;
+    let stream = || Stream::new(seed, 0);
+    let mut requests = vec![
+        same_draws(graph, COUNT, |all| Weighted.visits(all[0], stream())),
+        same_draws(graph, COUNT, |all| {
+            Directed(Weighted).walk(all[0], stream())
+        }),
+    ];
+    for (p, q) in [(2.0, 0.5), (0.1, 3.0), (100.0, 100.0)] {
+        let walker = Node2Vec::new(p, q).unwrap();
+        requests.push(same_draws(graph, COUNT, |all| {
+            walker.walk(all[0], stream())
+        }));
+        same_draws(graph, 60, |all| Directed(walker).walk(all[0], stream()));
+    }
+    assert!(requests.iter().all(|&made| made <= COUNT), "{requests:?}");
+}
+
 proptest! {
     #![proptest_config(strategies::seeded(64))]
 
     #[test]
     fn a_crawl_draws_what_memory_does(graph in strategies::any_lists(12), seed: u64) {
         run_all(&graph, 40, seed);
+    }
+
+    #[test]
+    fn a_crawl_draws_by_weight_what_memory_does(
+        edges in strategies::weighted(strategies::any_graph(12)),
+        arcs in strategies::weighted_arcs(strategies::directed(12)),
+        seed: u64,
+    ) {
+        by_weight(&edges, seed);
+        by_weight(edges.unweighted(), seed);
+        by_weight(&arcs, seed);
+        by_weight(arcs.unweighted(), seed);
     }
 }
 
@@ -169,10 +213,10 @@ fn a_hub_of_private_nodes_is_not_read_again_at_every_fetch() {
     fn lookups(sampler: impl Sampler) -> usize {
         let (mut crawl, lookups) = (Crawl::new(), Cell::new(0));
         crawl.intern(0);
-        let fetch = |request: walkest_graph::Request<u32>| {
+        let fetch = |request: Request<u32>| {
             Ok::<_, Infallible>(match request.id {
-                0 => walkest_graph::Answer::list(1..=LEAVES as u32),
-                _ => walkest_graph::Answer::private(),
+                0 => Answer::list(1..=LEAVES as u32),
+                _ => Answer::private(),
             })
         };
         let (mut chain, mut draws) = (Chain::new(sampler, Stream::new(1, 0)), Vec::new());
@@ -204,8 +248,10 @@ fn a_hub_of_private_nodes_is_not_read_again_at_every_fetch() {
 
 #[test]
 fn a_saved_parameter_is_checked_again() {
-    assert!(serde_json::from_str::<Restart>(r#"{"chance":0.5}"#).is_ok());
-    assert!(serde_json::from_str::<Restart>(r#"{"chance":1.5}"#).is_err());
+    assert!(serde_json::from_str::<Restart>(r#"{"chance":0.5,"walker":null}"#).is_ok());
+    assert!(serde_json::from_str::<Restart>(r#"{"chance":1.5,"walker":null}"#).is_err());
+    assert!(serde_json::from_str::<Node2Vec>("[2.0,0.5]").is_ok());
+    assert!(serde_json::from_str::<Node2Vec>("[2.0,0.0]").is_err());
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod crawling;
 mod draws;
+mod page_rank;
 mod support;
 mod together;
 mod traversals;
 mod walks;
+mod weighted;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use rayon::ThreadPoolBuilder;
-use walkest_graph::{Csr, NodeId, Stream, generate};
+use walkest_graph::{Csr, InMemory, NodeId, Stream, WeightedGraph, generate};
 use walkest_verify::strategies;
 use walkest_walk::traversals::ForestFire;
 use walkest_walk::walkers::*;
@@ -22,12 +22,16 @@ static LARGE: LazyLock<Csr> = LazyLock::new(|| {
     graph(70_101, &edges)
 });
 
-fn starts(graph: &Csr, count: usize) -> Vec<NodeId> {
-    graph.nodes().cycle().take(count).collect()
+fn starts(graph: &impl InMemory, count: usize) -> Vec<NodeId> {
+    (0..graph.node_count() as u32)
+        .map(NodeId)
+        .cycle()
+        .take(count)
+        .collect()
 }
 
 fn plain<W: Walker + Clone>(
-    graph: &Csr,
+    graph: &impl InMemory,
     walker: &W,
     starts: &[NodeId],
     length: usize,
@@ -40,7 +44,12 @@ fn plain<W: Walker + Clone>(
     nodes
 }
 
-fn bulk_is_plain<W: Walker + Clone + Sync>(graph: &Csr, walker: W, count: usize, length: usize) {
+fn bulk_is_plain<W: Walker + Clone + Sync>(
+    graph: &impl InMemory,
+    walker: W,
+    count: usize,
+    length: usize,
+) {
     let (starts, mut walks) = (starts(graph, count), vec![NodeId(u32::MAX); count * length]);
     let expected = plain(graph, &walker, &starts, length);
     Bulk::new(graph, walker)
@@ -66,6 +75,25 @@ fn every_walker(graph: &Csr, count: usize, length: usize) {
         Restart::new(0.2).unwrap(),
         Jump::new(2.0, graph).unwrap(),
     );
+    every_walker_by_weight(graph, count, length);
+}
+
+fn every_walker_by_weight(graph: &impl InMemory, count: usize, length: usize) {
+    fn both_ways(graph: &impl InMemory, walker: impl Walker + Clone + Sync, size: (usize, usize)) {
+        bulk_is_plain(graph, walker.clone(), size.0, size.1);
+        bulk_is_plain(graph, Directed(walker), size.0, size.1);
+    }
+    let size = (count, length);
+    both_ways(graph, Weighted, size);
+    both_ways(graph, Restart::of(Weighted, 0.2).unwrap(), size);
+    both_ways(
+        graph,
+        MetaPath::new([0, 1, 0], |node| node.0 % 2).unwrap(),
+        size,
+    );
+    for (p, q) in [(2.0, 0.5), (0.1, 3.0), (100.0, 100.0)] {
+        both_ways(graph, Node2Vec::new(p, q).unwrap(), size);
+    }
 }
 
 proptest! {
@@ -75,12 +103,48 @@ proptest! {
     fn bulk_walks_are_the_plain_ones(lists in strategies::any_lists(12), count in 0..70usize, length in 0..220usize) {
         every_walker(&lists.mutual(), count, length);
     }
+
+    #[test]
+    fn so_are_those_by_weights_and_arcs(
+        arcs in strategies::weighted_arcs(strategies::directed(12)),
+        count in 0..200usize,
+        length in 0..120usize,
+    ) {
+        every_walker_by_weight(&arcs, count, length);
+        every_walker_by_weight(arcs.unweighted(), count, length);
+    }
 }
 
 #[test]
 fn rehearsed_walks_are_the_plain_ones() {
     for (count, length) in [(1, 300), (2, 1), (5, 105), (129, 106), (300, 81)] {
         every_walker(&LARGE, count, length);
+    }
+}
+
+/// The hub's alias table has so many cells left over that some walks draw them.
+#[test]
+fn weighted_walks_through_a_hub_are_the_plain_ones() {
+    let weight = |leaf: u32| f64::from(leaf % 7) / 3.0;
+    let spokes = (1..600_000).map(|leaf| (0, leaf, weight(leaf)));
+    let rim = (1..50_000).map(|leaf| (leaf, leaf + 1, 1.0));
+    let wheel = WeightedGraph::from_edges(600_000, &Vec::from_iter(spokes.chain(rim))).unwrap();
+    bulk_is_plain(&wheel, Weighted, 300, 81);
+    every_walker_by_weight(&wheel, 20, 10);
+}
+
+#[test]
+fn a_new_buffer_holds_the_same_walks_or_is_refused() {
+    let (paw, starts) = (paw(), starts(&paw(), 20_000));
+    let mut bulk = Bulk::new(&paw, Simple).seed(7);
+    assert!(bulk.walks(&starts, 81).unwrap() == plain(&paw, &Simple, &starts, 81));
+    assert_eq!(bulk.walks(&starts, 0), Ok(Vec::new()));
+    for length in [usize::MAX, usize::MAX / 200_000] {
+        let walks = starts.len();
+        assert_eq!(
+            bulk.walks(&starts, length),
+            Err(BulkError::TooLarge { walks, length })
+        );
     }
 }
 
@@ -93,7 +157,8 @@ fn the_number_of_threads_changes_nothing() {
             .unwrap();
         for (count, length) in [(2001, 81), (3, 20_000), (40_000, 1)] {
             pool.install(|| bulk_is_plain(&paw(), Simple, count, length));
-            pool.install(|| bulk_is_plain(&LARGE, NonBacktracking, count, length));
+            pool.install(|| bulk_is_plain(&paw(), Node2Vec::new(2.0, 0.5).unwrap(), count, length));
+            pool.install(|| bulk_is_plain(&*LARGE, NonBacktracking, count, length));
         }
     }
 }
