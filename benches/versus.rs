@@ -21,7 +21,7 @@ use rayon::ThreadPoolBuilder;
 use walkest::diagnostics::{Ranked, ess_bulk, rhat};
 use walkest::graph::{Choose, Csr, InMemory, NodeId, Set, Stream, WeightedGraph};
 use walkest_walk::traversals::{BreadthFirst, ForestFire};
-use walkest_walk::walkers::{MetropolisHastings, Node2Vec, NonBacktracking, Simple, Weighted};
+use walkest_walk::walkers::{ByWeight, MetropolisHastings, Node2Vec, NonBacktracking, Simple};
 use walkest_walk::{Bulk, Chain, Sampler, Subgraph, Walker};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -152,7 +152,7 @@ fn short_walks(graph: &Csr, weighted: &WeightedGraph, starts: &[NodeId]) -> Resu
     let anew = |seed| Bulk::new(graph, Simple).seed(seed).walks(starts, SHORT + 1);
     let pool = ThreadPoolBuilder::new().num_threads(1).build()?;
     print("new_buffer_", pool.install(|| best(WALKS * SHORT, anew)));
-    print("weighted_", rate(weighted, Weighted, starts, 1)?);
+    print("weighted_", rate(weighted, ByWeight, starts, 1)?);
 
     let node2vec = Node2Vec::new(P, Q)?;
     print("node2vec_", rate(graph, node2vec, &starts[..WALKS / 4], 1)?);

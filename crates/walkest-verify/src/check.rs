@@ -92,6 +92,7 @@ fn connected_to<G: Graph<Miss = Infallible>>(
 /// A small graph on which a walker fails.
 #[derive(Clone, PartialEq, thiserror::Error)]
 #[error("{reason}, in a walk from node {start} on the lists {:?}{}", lists(.graph), hint(.graph))]
+#[non_exhaustive]
 pub struct Counterexample {
     /// The graph, as small as proptest could shrink it.
     pub graph: Digraph,

@@ -229,6 +229,7 @@ pages! {
     readme "README.md"
     crawling "docs/crawling.md"
     intervals "docs/intervals.md"
+    samplers "docs/samplers.md"
     verifying "docs/verifying.md"
     walk_estimate "docs/walk-estimate.md"
 }

@@ -6,6 +6,7 @@ mod estimate;
 mod explore;
 mod info;
 mod sample;
+mod walk;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
@@ -36,6 +37,7 @@ Examples:
   walkest estimate friends.csv --stat mean:degree --stat nodes --budget 2000
   walkest compare barabasi-albert:20000,8 --runs 100
   walkest sample friends.csv --count 1000 > sample.csv
+  walkest walk friends.csv --length 80 --per-node 10 > walks.txt
   walkest diagnose chains.csv
   walkest explore friends.csv"
 )]
@@ -48,6 +50,8 @@ enum Command {
     Compare(compare::Args),
     /// The weighted sample, as CSV
     Sample(sample::Args),
+    /// Walks for an embedding tool, one a line
+    Walk(walk::Args),
     /// Convergence diagnostics for your own chains
     Diagnose(diagnose::Args),
     /// A web page that replays a crawl and compares methods
@@ -61,6 +65,7 @@ impl Command {
             Self::Estimate(args) => estimate::run(args, out),
             Self::Compare(args) => compare::run(args, out),
             Self::Sample(args) => sample::run(args, out),
+            Self::Walk(args) => walk::run(args, out),
             Self::Diagnose(args) => diagnose::run(&args, out),
             Self::Explore(args) => explore::run(&args, out),
         }

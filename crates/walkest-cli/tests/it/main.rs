@@ -10,3 +10,4 @@ mod read_tables;
 mod real_graphs;
 mod samples;
 mod support;
+mod walk;

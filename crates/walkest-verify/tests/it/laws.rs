@@ -2,9 +2,9 @@
 
 use approx::assert_abs_diff_eq;
 use proptest::prelude::*;
-use walkest_graph::{Graph, NodeId, Stream};
+use walkest_graph::{Csr, Graph, NodeId, Stream};
 use walkest_verify::{Kernel, check, check_on_random_graphs, for_each_outcome, strategies};
-use walkest_walk::walkers::{Heading, Lazy, MetropolisHastings, NonBacktracking, Simple};
+use walkest_walk::walkers::{Heading, Jump, Lazy, MetropolisHastings, NonBacktracking, Simple};
 use walkest_walk::{Position, Sampler, Stationary};
 
 use crate::{START, assert_shares, paw};
@@ -134,4 +134,11 @@ proptest! {
             assert_abs_diff_eq!(weighted[node.index()], p / graph.list(node).len() as f64, epsilon = 1e-14);
         }
     }
+}
+
+#[test]
+fn a_walk_with_no_neighbor_and_no_jump_stays_without_a_choice() {
+    let lone = Csr::from_edges(2, &[]).unwrap();
+    let kernel = Kernel::new(&Jump::new(0.0, &lone).unwrap(), &lone, START).unwrap();
+    assert_eq!(kernel.probability(&START, &START), 1.0);
 }

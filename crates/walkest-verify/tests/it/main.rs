@@ -3,7 +3,6 @@
 mod enumerate;
 mod kernel;
 mod laws;
-mod pinned;
 mod planted;
 mod strategies;
 mod views;

@@ -1,6 +1,6 @@
 use walkest_graph::{Choose, Graph, NodeId};
 
-use super::Weighted;
+use super::ByWeight;
 use crate::{Position, Walker};
 
 /// A meta-path does not end with the kind that it begins with, or has no step.
@@ -91,7 +91,7 @@ impl<K: PartialEq, F: Fn(NodeId) -> K> Walker for MetaPath<K, F> {
         let next = place.wrapping_add(1) % self.cycle.len();
         let list = graph.neighbors(from.node)?;
         let fits = |at: usize| (self.kind)(list[at]) == self.cycle[next];
-        let drawn = Weighted::draw_among(graph, from.node, choose, fits)?;
+        let drawn = ByWeight::draw_among(graph, from.node, choose, fits)?;
         Ok(match drawn.map(|at| list[at]) {
             Some(node) if graph.linked(from.node, node)? => MetaPathState {
                 node,

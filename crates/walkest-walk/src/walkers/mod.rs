@@ -5,6 +5,7 @@
 //! too much to copy at each step, so they are samplers of weighted visits, for
 //! [`Chain::new`](crate::Chain::new).
 
+mod by_weight;
 mod circulated;
 mod common_neighbor_aware;
 mod delayed_acceptance;
@@ -21,8 +22,8 @@ mod pipeline;
 mod rejection_controlled;
 mod restart;
 mod simple;
-mod weighted;
 
+pub use by_weight::ByWeight;
 pub use circulated::Circulated;
 pub use common_neighbor_aware::CommonNeighborAware;
 pub use delayed_acceptance::DelayedAcceptance;
@@ -38,4 +39,3 @@ pub use non_backtracking::{Heading, NonBacktracking};
 pub use rejection_controlled::RejectionControlled;
 pub use restart::{Restart, RestartState};
 pub use simple::Simple;
-pub use weighted::Weighted;

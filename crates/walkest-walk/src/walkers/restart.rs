@@ -48,7 +48,7 @@ impl Restart {
 
 impl<W: Walker<State = NodeId>> Restart<W> {
     /// The walk that goes back with this probability, and otherwise steps as `walker` does:
-    /// `Restart::of(Directed(Weighted), 0.15)` follows weighted arcs.
+    /// `Restart::of(Directed(ByWeight), 0.15)` follows weighted arcs.
     ///
     /// # Errors
     /// If `chance` is not from 0 to 1.

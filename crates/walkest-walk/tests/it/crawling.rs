@@ -148,9 +148,9 @@ fn by_weight(graph: &impl InMemory, seed: u64) {
     const COUNT: usize = 8;
     let stream = || Stream::new(seed, 0);
     let mut requests = vec![
-        same_draws(graph, COUNT, |all| Weighted.visits(all[0], stream())),
+        same_draws(graph, COUNT, |all| ByWeight.visits(all[0], stream())),
         same_draws(graph, COUNT, |all| {
-            Directed(Weighted).walk(all[0], stream())
+            Directed(ByWeight).walk(all[0], stream())
         }),
     ];
     for (p, q) in [(2.0, 0.5), (0.1, 3.0), (100.0, 100.0)] {

@@ -84,8 +84,8 @@ fn every_walker_by_weight(graph: &impl InMemory, count: usize, length: usize) {
         bulk_is_plain(graph, Directed(walker), size.0, size.1);
     }
     let size = (count, length);
-    both_ways(graph, Weighted, size);
-    both_ways(graph, Restart::of(Weighted, 0.2).unwrap(), size);
+    both_ways(graph, ByWeight, size);
+    both_ways(graph, Restart::of(ByWeight, 0.2).unwrap(), size);
     both_ways(
         graph,
         MetaPath::new([0, 1, 0], |node| node.0 % 2).unwrap(),
@@ -129,7 +129,7 @@ fn weighted_walks_through_a_hub_are_the_plain_ones() {
     let spokes = (1..600_000).map(|leaf| (0, leaf, weight(leaf)));
     let rim = (1..50_000).map(|leaf| (leaf, leaf + 1, 1.0));
     let wheel = WeightedGraph::from_edges(600_000, &Vec::from_iter(spokes.chain(rim))).unwrap();
-    bulk_is_plain(&wheel, Weighted, 300, 81);
+    bulk_is_plain(&wheel, ByWeight, 300, 81);
     every_walker_by_weight(&wheel, 20, 10);
 }
 

@@ -67,7 +67,7 @@ fn parameters() -> impl Strategy<Value = (f64, f64)> {
 
 #[test]
 fn without_weights_the_weighted_walk_is_the_simple_one() {
-    check_on_random_graphs(&Weighted).unwrap();
+    check_on_random_graphs(&ByWeight).unwrap();
 }
 
 proptest! {
@@ -75,24 +75,24 @@ proptest! {
 
     #[test]
     fn the_weighted_walk_moves_by_weight(graph in strategies::weighted(strategies::any_graph(9))) {
-        assert_moves(&graph, &Weighted, |&from| entries(&graph, from).collect());
-        check(&Weighted, &graph, NodeId(0))?;
+        assert_moves(&graph, &ByWeight, |&from| entries(&graph, from).collect());
+        check(&ByWeight, &graph, NodeId(0))?;
     }
 
     #[test]
     fn its_law_holds_where_lists_disagree(graph in strategies::weighted_arcs(strategies::any_lists(8))) {
-        check(&Weighted, &graph, NodeId(0))?;
+        check(&ByWeight, &graph, NodeId(0))?;
     }
 
     /// Long enough to keep their total in the table, and to draw what is left over by rejection.
     #[test]
     fn long_lists_are_drawn_by_weight(graph in strategies::weighted(strategies::star(40))) {
-        assert_moves(&graph, &Weighted, |&from| entries(&graph, from).collect());
+        assert_moves(&graph, &ByWeight, |&from| entries(&graph, from).collect());
     }
 
     #[test]
     fn a_directed_walk_follows_arcs(graph in strategies::weighted_arcs(strategies::directed(8))) {
-        assert_moves(&graph, &Directed(Weighted), |&from| entries(&graph, from).collect());
+        assert_moves(&graph, &Directed(ByWeight), |&from| entries(&graph, from).collect());
         assert_moves(&graph, &Directed(Simple), |&from| entries(graph.unweighted(), from).collect());
     }
 
@@ -128,7 +128,7 @@ proptest! {
 
     #[test]
     fn a_restart_walk_goes_home_from_a_dead_end(graph in strategies::weighted_arcs(strategies::directed(6))) {
-        assert_moves(&graph, &Restart::of(Directed(Weighted), 0.25)?, |&RestartState { node, home }| {
+        assert_moves(&graph, &Restart::of(Directed(ByWeight), 0.25)?, |&RestartState { node, home }| {
             let Ok(strength) = graph.strength(node);
             let onward = entries(&graph, node).map(|(node, w)| (RestartState { node, home }, 3.0 * w));
             let back = if strength > 0.0 { strength } else { 1.0 };
@@ -140,7 +140,7 @@ proptest! {
 #[test]
 fn a_weight_too_small_for_the_table_is_still_crossed() {
     let graph = WeightedGraph::from_edges(4, &[(0, 1, 1.0), (0, 2, 2.0), (0, 3, 1e-11)]).unwrap();
-    let law = distribution(|choose| Weighted.step(&graph, &NodeId(0), choose).unwrap()).unwrap();
+    let law = distribution(|choose| ByWeight.step(&graph, &NodeId(0), choose).unwrap()).unwrap();
     assert!((law[&NodeId(3)] * 3e11 - 1.0).abs() < 1e-4, "{law:?}");
 }
 

@@ -4,7 +4,7 @@ use std::hint::{cold_path, select_unpredictable};
 
 use walkest_graph::{Choose, Graph, InMemory, NodeId};
 
-use super::{Heading, Weighted};
+use super::{ByWeight, Heading};
 use crate::rows::Rows;
 use crate::{ParameterError, Walker};
 
@@ -181,7 +181,7 @@ impl Node2Vec {
     ) -> Result<Option<NodeId>, G::Miss> {
         let list = graph.neighbors(node)?;
         if node == behind {
-            return Ok(Weighted::draw(graph, node, choose)?.map(|place| list[place]));
+            return Ok(ByWeight::draw(graph, node, choose)?.map(|place| list[place]));
         }
         let (back, common) = (
             graph.position(node, behind)?,
@@ -213,8 +213,8 @@ impl Node2Vec {
         }
         let place = match choose.nested_chances(returning, near, whole) {
             (true, _) => back,
-            (_, true) => Weighted::draw_from(graph, node, choose, &common)?,
-            _ => Weighted::draw_among(graph, node, choose, is_far)?,
+            (_, true) => ByWeight::draw_from(graph, node, choose, &common)?,
+            _ => ByWeight::draw_among(graph, node, choose, is_far)?,
         };
         Ok(place.map(|place| list[place]))
     }

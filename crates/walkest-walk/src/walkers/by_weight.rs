@@ -17,19 +17,19 @@ use crate::{Stationary, Walker};
 ///
 /// ```
 /// use walkest_graph::{NodeId, Stream, WeightedGraph};
-/// use walkest_walk::{Walker, walkers::Weighted};
+/// use walkest_walk::{Walker, walkers::ByWeight};
 ///
 /// let fork = WeightedGraph::from_edges(3, &[(0, 1, 9.0), (0, 2, 1.0)])?;
-/// let mut chain = Weighted.walk(NodeId(0), Stream::new(1, 0));
+/// let mut chain = ByWeight.walk(NodeId(0), Stream::new(1, 0));
 /// let light = chain.iter(&fork).take(10_000).filter(|&node| node == NodeId(2)).count();
 /// assert!((400..600).contains(&light));
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Weighted;
+pub struct ByWeight;
 
-impl Weighted {
+impl ByWeight {
     /// A place in the list of `node`, drawn by weight, unless no entry has any.
     #[inline(always)]
     pub(super) fn draw<G: Graph>(
@@ -96,7 +96,7 @@ impl Weighted {
     }
 }
 
-impl Walker for Weighted {
+impl Walker for ByWeight {
     type State = NodeId;
 
     #[inline(always)]
@@ -126,7 +126,7 @@ impl Walker for Weighted {
     }
 }
 
-impl Stationary for Weighted {
+impl Stationary for ByWeight {
     #[inline]
     fn mass<G: Graph>(&self, graph: &G, node: NodeId) -> Result<f64, G::Miss> {
         graph.strength(node)
