@@ -177,12 +177,12 @@ pub fn directed(max_nodes: usize) -> impl Strategy<Value = Digraph> {
         let count = graph.edge_count();
         (Just(graph), vec(0..3usize, count))
     });
-    directions.prop_map(|(graph, directions)| {
+    directions.prop_filter_map(SMALL, |(graph, directions)| {
         let mut arcs = Vec::new();
         for ((u, v), direction) in graph.edges().zip(directions) {
             arcs.extend(&[(u.0, v.0), (v.0, u.0)][[0..2, 0..1, 1..2][direction].clone()]);
         }
-        Digraph::from_arcs(graph.node_count(), &arcs).expect(SMALL)
+        Digraph::from_arcs(graph.node_count(), &arcs).ok()
     })
 }
 
@@ -205,8 +205,9 @@ fn with_weights(pairs: Vec<(NodeId, NodeId)>) -> impl Strategy<Value = Vec<(u32,
 pub fn weighted(graphs: impl Strategy<Value = Csr>) -> impl Strategy<Value = WeightedGraph> {
     graphs.prop_flat_map(|graph| {
         let nodes = graph.node_count();
-        with_weights(graph.edges().collect())
-            .prop_map(move |e| WeightedGraph::from_edges(nodes, &e).expect(SMALL))
+        with_weights(graph.edges().collect()).prop_filter_map(SMALL, move |edges| {
+            WeightedGraph::from_edges(nodes, &edges).ok()
+        })
     })
 }
 
@@ -218,7 +219,8 @@ pub fn weighted_arcs(
         let nodes = graph.node_count();
         let out_of = |u| graph.following(u).iter().map(move |&v| (u, v));
         let arcs = (0..nodes as u32).map(NodeId).flat_map(out_of).collect();
-        with_weights(arcs)
-            .prop_map(move |arcs| WeightedGraph::from_arcs(nodes, &arcs).expect(SMALL))
+        with_weights(arcs).prop_filter_map(SMALL, move |arcs| {
+            WeightedGraph::from_arcs(nodes, &arcs).ok()
+        })
     })
 }

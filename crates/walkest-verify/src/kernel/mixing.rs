@@ -7,7 +7,6 @@ use crate::{Error, Limit};
 
 /// The least and the greatest of `p_t` over the nodes that a walk can reach.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub struct Extremes {
     /// The least. Times the number of nodes, it is the share of walks of this length that
     /// rejection to the uniform law can accept.
