@@ -58,6 +58,8 @@ pub(crate) struct Contender {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub(crate) struct Score {
+    /// The share of runs that gave a value. The mean and the errors are of those alone.
+    pub(crate) valued: Option<f64>,
     /// The mean of the estimates.
     pub(crate) mean: Option<f64>,
     /// The root of the mean squared error, as a share of the truth.
@@ -102,6 +104,7 @@ impl Score {
         };
         let true_shares = shares(truth);
         Self {
+            valued: over(&|found| Some(f64::from(found.value.is_some() || !found.bins.is_empty()))),
             mean: over(&|found| found.value),
             relative_rmse: over(&|found| Some((found.value? / truth.value? - 1.0).powi(2)))
                 .map(f64::sqrt),

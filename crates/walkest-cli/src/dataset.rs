@@ -279,6 +279,19 @@ impl Dataset {
         })
     }
 
+    /// Splits `text` at the first `mark` that follows a column's name, which may hold that mark too.
+    pub(crate) fn split_after_column<'t>(
+        &self,
+        text: &'t str,
+        mark: char,
+    ) -> Option<(&'t str, &'t str)> {
+        let split = |(at, _)| (&text[..at], &text[at + mark.len_utf8()..]);
+        let mut splits = text.match_indices(mark).map(split);
+        splits
+            .find(|(name, _)| self.column(name).is_ok())
+            .or(text.split_once(mark))
+    }
+
     /// Each node's number in a column, or NaN where it is missing.
     ///
     /// # Errors

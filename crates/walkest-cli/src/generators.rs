@@ -146,12 +146,20 @@ fn follows(nodes: usize, seed: u64) -> Generated {
 }
 
 /// The value of a parameter that may be left out.
-fn default(parameter: &str) -> Option<f64> {
+pub(crate) fn default(parameter: &str) -> Option<f64> {
     match parameter {
         "SEED" => Some(SEED),
         "BAR" => Some(0.0),
         _ => None,
     }
+}
+
+/// A parameter's value. The `000` of `20,000` is none, nor is `20.000` where a whole one is due.
+fn number(text: &str, is_probability: bool) -> Option<f64> {
+    let value = text.parse().ok().filter(|&value: &f64| value >= 0.0)?;
+    let is_padded = text.len() > 1 && text.starts_with('0');
+    let is_whole = value.fract() == 0.0 && (!text.contains('.') || text.contains('e'));
+    (is_probability || is_whole && !is_padded).then_some(value)
 }
 
 impl Generator {
@@ -173,11 +181,7 @@ impl Generator {
     fn parse(&self, spec: &str) -> Option<Vec<f64>> {
         let mut given = spec.split_once(':')?.1.split(',');
         let value = |&name: &&str| match given.next() {
-            Some(text) => text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|&x: &f64| x >= 0.0 && (name == "P" || x.fract() == 0.0)),
+            Some(text) => number(text.trim(), name == "P"),
             None => default(name),
         };
         let values = self.parameters.iter().map(value).collect::<Option<_>>()?;
@@ -195,9 +199,12 @@ pub(crate) fn build(spec: &str, limits: Limits) -> Result<(Links, Vec<Column>), 
     let generator = Generator::named(spec);
     let generator =
         generator.ok_or_else(|| refuse(format!("the generators are {}", usages().join(" "))))?;
-    let values = generator
-        .parse(spec)
-        .ok_or_else(|| refuse(format!("write it as {}", generator.usage())))?;
+    let values = generator.parse(spec).ok_or_else(|| {
+        refuse(format!(
+            "write it as {}, with plain numbers",
+            generator.usage()
+        ))
+    })?;
     let [nodes, edges] = (generator.size)(&values);
     limits
         .check(nodes as usize, edges as usize)

@@ -1,13 +1,43 @@
-//! Progress bars on standard error, drawn only on a terminal.
+//! Progress: bars on standard error, drawn only on a terminal, and a meter for the explorer.
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::Error;
 use crate::read::{Input, ReadError};
+
+/// Lets another thread follow a job's runs, and cancel those that have not started.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    requests: AtomicU64,
+    is_cancelled: AtomicBool,
+}
+
+impl Meter {
+    /// Counts the budget of a run that is about to start.
+    pub(crate) fn start(&self, budget: u64) -> Result<(), Error> {
+        self.requests.fetch_add(budget, Relaxed);
+        match self.is_cancelled.load(Relaxed) {
+            true => Err(Error::refused("the job was cancelled")),
+            false => Ok(()),
+        }
+    }
+
+    /// The budgets of the runs that have started.
+    pub(crate) fn requests(&self) -> u64 {
+        self.requests.load(Relaxed)
+    }
+
+    pub(crate) fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+}
 
 /// A bar that clears itself when dropped. Without a `total`, it only counts.
 pub(crate) fn bar(message: impl ToString, total: Option<u64>) -> ProgressBar {

@@ -1,5 +1,7 @@
 //! Independent runs of a method, and what each found.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -36,6 +38,9 @@ pub(crate) struct Goals {
     /// Whether each finding says what a narrower interval would cost.
     #[arg(skip)]
     pub(crate) forecasts: bool,
+    /// Follows the runs from another thread.
+    #[arg(skip)]
+    pub(crate) meter: Arc<progress::Meter>,
 }
 
 /// Reads `0.05` or `5%`.
@@ -56,6 +61,7 @@ impl Default for Goals {
             precision: None,
             runs: 1,
             forecasts: false,
+            meter: Arc::default(),
         }
     }
 }
@@ -105,6 +111,7 @@ pub(crate) fn make(
     goals: &Goals,
     watch: Watch<'_>,
 ) -> Result<(Survey<u32>, (Stop, Time)), Error> {
+    goals.meter.start(lab.budget().unwrap_or(0))?;
     let stats = questions.iter().filter_map(Question::stat);
     let mut survey = stats
         .clone()

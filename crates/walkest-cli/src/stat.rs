@@ -140,7 +140,10 @@ fn distribution(dataset: &Dataset, column: &str) -> Result<Kind, Error> {
 /// What a `mean` or a `share` takes the mean of. Other statistics have no such function.
 pub(crate) fn averaged(dataset: &Dataset, name: &str) -> Option<Values> {
     let (form, column) = name.split_once(':')?;
-    match (&*form.to_lowercase(), column.split_once('=')) {
+    match (
+        &*form.to_lowercase(),
+        dataset.split_after_column(column, '='),
+    ) {
         ("mean", _) => numbers(dataset, column).ok(),
         ("share", Some((column, wanted))) => {
             let test = matches(dataset, column, wanted.trim()).ok()?;
@@ -172,7 +175,7 @@ impl Question {
             ("total", Some(column)) => figure(Stat::total(numbers(dataset, column)?)),
             ("median", Some(column)) => figure(Stat::median(numbers(dataset, column)?)),
             ("share", Some(test)) => {
-                let (column, wanted) = test.split_once('=').ok_or_else(unknown)?;
+                let (column, wanted) = dataset.split_after_column(test, '=').ok_or_else(unknown)?;
                 figure(Stat::mean(matches(dataset, column, wanted.trim())?))
             }
             ("distribution", Some(column)) => distribution(dataset, column)?,

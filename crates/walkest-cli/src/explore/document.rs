@@ -17,7 +17,15 @@ const SCRIPTS: &str = concat!(
     include_str!("assets/timeline.js"),
     include_str!("assets/drawing.js"),
     include_str!("assets/player.js"),
+    include_str!("assets/advice.js"),
     include_str!("assets/report.js"),
+);
+
+/// The scripts of the form, of which the last starts the page.
+const FORM_SCRIPTS: &str = concat!(
+    include_str!("assets/jobs.js"),
+    include_str!("assets/address.js"),
+    include_str!("assets/form.js"),
 );
 
 /// A page, and the content security policy that it states.
@@ -29,7 +37,7 @@ pub(super) struct Document {
 impl Document {
     /// The page with its form, which offers these choices and talks to the server.
     pub(super) fn served(choices: &impl Serialize) -> io::Result<Self> {
-        Self::new(FORM, include_str!("assets/form.js"), "'self'", choices)
+        Self::new(FORM, FORM_SCRIPTS, "'self'", choices)
     }
 
     /// The page that shows one report, and talks to nothing.

@@ -13,6 +13,7 @@ mod portrait;
 mod replay;
 mod report;
 mod server;
+mod subject;
 
 pub(crate) use report::Study;
 pub(crate) use server::Server;

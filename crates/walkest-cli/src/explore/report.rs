@@ -5,9 +5,10 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::cost::{self, Plan, TARGETS};
+use super::cost::{Curve, LEAST_VALUED, Plan, TARGETS};
 use super::document::Document;
 use super::portrait::Portrait;
+use super::subject::Subject;
 use crate::Error;
 use crate::comparison::Comparison;
 use crate::lab::Lab;
@@ -34,16 +35,24 @@ pub(super) struct Report<'a> {
     walked_degree: f64,
     /// The errors for which each plan gives a budget.
     targets: &'static [f64],
-    plans: IndexMap<&'a str, Plan>,
+    /// The share of runs that must give a value, for their error to count.
+    least_valued: f64,
+    stats: IndexMap<&'a str, Statistic>,
     /// In the order of the comparison's methods.
     portraits: Vec<Portrait>,
 }
 
+#[derive(Serialize)]
+struct Statistic {
+    subject: Subject,
+    plan: Plan,
+}
+
 impl Study<'_> {
-    /// Makes the further runs that the page needs, and tells `progress` the share that is done.
-    pub(super) fn report(&self, progress: impl Fn(f64)) -> Result<Report<'_>, Error> {
+    /// Makes the further runs that the page needs.
+    pub(super) fn report(&self) -> Result<Report<'_>, Error> {
         let dataset = self.lab.dataset();
-        let degree = |node| dataset.graph.list(walkest::graph::NodeId(node)).len();
+        let degree = |node| dataset.degree(walkest::graph::NodeId(node));
         let mut degrees: Vec<usize> = self.lab.population().map(degree).collect();
         degrees.sort_unstable();
         let moment = |power| {
@@ -53,20 +62,17 @@ impl Study<'_> {
                 .sum::<f64>()
         };
 
-        let methods = &self.comparison.methods;
         let (mut portraits, mut curves) = (Vec::new(), Vec::new());
-        for (index, contender) in methods.iter().enumerate() {
-            // The comparison itself was about half of the work.
-            progress(0.5 + 0.5 * index as f64 / methods.len() as f64);
-            portraits.push(Portrait::new(self, contender.first.method, &degrees)?);
-            curves.push(cost::curve(self, contender)?);
+        for contender in &self.comparison.methods {
+            let portrait = Portrait::new(self, contender.first.method, &degrees)?;
+            curves.push(Curve::measure(self, contender, portrait.biased)?);
+            portraits.push(portrait);
         }
-        let plans = self.questions.iter().map(|question| {
-            Ok((
-                question.name(),
-                Plan::new(question.name(), &curves, &portraits, degrees.len())?,
-            ))
-        });
+        let mut stats = IndexMap::new();
+        for name in self.questions.iter().map(Question::name) {
+            let (subject, plan) = (Subject::new(self.lab, name), Plan::new(name, &curves)?);
+            stats.insert(name, Statistic { subject, plan });
+        }
         Ok(Report {
             comparison: self.comparison,
             nodes: dataset.graph.node_count(),
@@ -75,14 +81,15 @@ impl Study<'_> {
             mean_degree: moment(1) / moment(0),
             walked_degree: moment(2) / moment(1),
             targets: TARGETS,
-            plans: plans.collect::<Result<_, Error>>()?,
+            least_valued: LEAST_VALUED,
+            stats,
             portraits,
         })
     }
 
     /// Writes the page as one file that needs no server.
     pub(crate) fn save(&self, path: &Path) -> Result<(), Error> {
-        let page = Document::saved(&self.report(|_| ())?)?;
+        let page = Document::saved(&self.report()?)?;
         std::fs::write(path, page.html).map_err(|cause| Error::unwritable(path, &cause))
     }
 }

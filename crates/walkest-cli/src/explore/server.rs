@@ -1,42 +1,46 @@
 //! The explorer's server, which listens on loopback only.
 
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicU8, Ordering};
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread;
 
+use serde::Serialize;
 use tiny_http::{Method, Request};
 
-use super::Study;
 use super::document::Document;
 use super::form::{self, Order, Summary};
 use super::http::{self, Refusal, Reply};
 use super::limits::{MAX_FORM_BYTES, MAX_UPLOAD_BYTES};
+use super::{Study, cost};
 use crate::Error;
 use crate::comparison::Comparison;
 use crate::dataset::Dataset;
 use crate::lab::Lab;
+use crate::progress::Meter;
 use crate::stat::Question;
-
-/// The id of the graph that was named on the command line.
-const GIVEN: u64 = 0;
 
 pub(crate) struct Server {
     listener: tiny_http::Server,
     port: u16,
     page: Document,
-    given: Option<Dataset>,
-    /// Whoever holds it has the one turn to work, so memory and time do not grow with tabs.
-    latest: Mutex<Latest>,
-    /// How far the estimate under way has got.
-    percent: AtomicU8,
+    /// The graph that was named on the command line.
+    given: Option<Loaded>,
+    /// The graph that a page loaded last. Whoever holds it has the one turn to work, so memory and
+    /// time do not grow with tabs.
+    latest: Mutex<Option<Loaded>>,
+    job: Mutex<Job>,
 }
 
-/// The graph that the page loaded last.
+/// A graph, and the id of its [`Summary`].
+type Loaded = (u32, Dataset);
+
+/// The estimate that began last.
 #[derive(Default)]
-struct Latest {
-    id: u64,
-    dataset: Option<Dataset>,
+struct Job {
+    name: u32,
+    meter: Arc<Meter>,
+    /// The most requests that it will make.
+    requests: u64,
 }
 
 impl Server {
@@ -44,7 +48,7 @@ impl Server {
     pub(crate) fn bind(port: u16, given: Option<Dataset>) -> Result<Self, Error> {
         let listener = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port))
             .map_err(|cause| Error::Refused(format!("cannot listen on port {port}: {cause}")))?;
-        let summary = given.as_ref().map(|dataset| Summary::new(GIVEN, dataset));
+        let summary = given.as_ref().map(Summary::new);
         Ok(Self {
             port: listener
                 .server_addr()
@@ -52,9 +56,9 @@ impl Server {
                 .map_or(port, |address| address.port()),
             listener,
             page: Document::served(&form::choices(summary.as_ref()))?,
-            given,
+            given: summary.map(|summary| summary.id).zip(given),
             latest: Mutex::default(),
-            percent: AtomicU8::new(0),
+            job: Mutex::default(),
         })
     }
 
@@ -84,7 +88,10 @@ impl Server {
                 &self.page.policy,
                 &*self.page.html,
             )),
-            (Method::Get, "/progress") => http::json(&self.percent.load(Ordering::Relaxed)),
+            (Method::Post, "/progress") => self.on_job(request, |job| {
+                job.meter.requests() as f64 / job.requests as f64
+            }),
+            (Method::Post, "/cancel") => self.on_job(request, |job| job.meter.cancel()),
             (Method::Post, "/graph") => {
                 self.load(&http::body(request, MAX_UPLOAD_BYTES + MAX_FORM_BYTES)?)
             }
@@ -95,7 +102,22 @@ impl Server {
         }
     }
 
-    fn turn(&self) -> Result<MutexGuard<'_, Latest>, Refusal> {
+    fn job(&self) -> MutexGuard<'_, Job> {
+        self.job.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Acts on the job that a request names, and answers `null` if another has taken its place.
+    fn on_job<T: Serialize>(
+        &self,
+        request: &mut Request,
+        act: fn(&Job) -> T,
+    ) -> Result<Reply, Refusal> {
+        let name: u32 = form::parse(&http::body(request, MAX_FORM_BYTES)?)?;
+        let job = self.job();
+        http::json(&(job.name == name).then(|| act(&job)))
+    }
+
+    fn turn(&self) -> Result<MutexGuard<'_, Option<Loaded>>, Refusal> {
         match self.latest.try_lock() {
             Ok(latest) => Ok(latest),
             Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
@@ -109,23 +131,22 @@ impl Server {
     fn load(&self, body: &[u8]) -> Result<Reply, Refusal> {
         let mut latest = self.turn()?;
         let dataset = form::load(body)?;
-        let summary = Summary::new(latest.id + 1, &dataset);
-        *latest = Latest {
-            id: summary.id,
-            dataset: Some(dataset),
-        };
+        let summary = Summary::new(&dataset);
+        *latest = Some((summary.id, dataset));
         http::json(&summary)
     }
 
     fn estimate(&self, order: Order) -> Result<Reply, Refusal> {
         let latest = self.turn()?;
-        let dataset = match order.graph {
-            GIVEN => self.given.as_ref(),
-            id => latest.dataset.as_ref().filter(|_| id == latest.id),
+        let mut loaded = self.given.iter().chain(&*latest);
+        let (_, dataset) = (loaded.find(|(id, _)| *id == order.graph))
+            .ok_or_else(|| Refusal(410, "that graph is no longer loaded".into()))?;
+        let (runs, budget) = (order.goals.runs, order.setup.budget.map_or(0, u64::from));
+        *self.job() = Job {
+            name: order.job,
+            meter: order.goals.meter.clone(),
+            requests: cost::most_requests(order.methods.len() as u64 * runs, budget),
         };
-        let dataset =
-            dataset.ok_or_else(|| Refusal(410, "that graph is no longer loaded".into()))?;
-        self.percent.store(0, Ordering::Relaxed);
         let questions = Question::all(dataset, &order.goals.stats, &[])?;
         let lab = Lab::new(dataset, order.setup, true)?;
         let comparison = Comparison::new(&lab, &order.methods, &questions, &order.goals)?;
@@ -135,8 +156,6 @@ impl Server {
             goals: &order.goals,
             comparison: &comparison,
         };
-        http::json(
-            &study.report(|done| self.percent.store((100.0 * done) as u8, Ordering::Relaxed))?,
-        )
+        http::json(&study.report()?)
     }
 }

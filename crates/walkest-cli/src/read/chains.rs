@@ -37,7 +37,7 @@ impl Chains {
         let mut series: IndexMap<[String; 2], Vec<Numbers>> = IndexMap::new();
         let (mut row, mut ended, mut part) = (Row::default(), vec![None; width], 1);
         while rows.read(&mut row)? {
-            let is_short = rows.separator == BLANKS && row.width() < width;
+            let is_short = (is_long || rows.separator == BLANKS) && row.cells().len() < width;
             if row.marked || row == *header {
                 part += usize::from(is_long && !row.marked); // The next of several joined files.
                 continue;

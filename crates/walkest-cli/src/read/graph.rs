@@ -13,7 +13,7 @@ use super::rows::{BLANKS, Row, Rows, is_marked};
 use super::{Input, Limits, ReadError, STATE_HEADER, foreign, quoted};
 
 const STATE_MISSING: &str = "--missing yes or --missing no";
-const KEEP_NODE: &str = "--missing yes to keep the other node";
+const KEEP: &str = "--missing yes if the row is a node with no edge";
 
 /// How a file lays out a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -160,8 +160,10 @@ impl Reader<'_> {
                     return self.add(row, ends.map(|end| end.filter(|x| !is_missing(x))), "");
                 }
                 _ if is_failed(end) => ("is a spreadsheet's error, not a node", None),
-                _ if row.cells().len() < 2 && end.is_empty() => ("is no second node", None),
-                _ if end.is_empty() => ("is no name, and an edge needs two nodes", Some(KEEP_NODE)),
+                _ if end.is_empty() => {
+                    let remedy = (row.cells().len() > 1 && ends != [Some(""); 2]).then_some(KEEP);
+                    return Err(row.error("an edge needs two nodes").unless(remedy));
+                }
                 None if is_missing(end) => ("may be a name, or no node", Some(STATE_MISSING)),
                 _ => continue,
             };

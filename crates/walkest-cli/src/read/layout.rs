@@ -1,8 +1,11 @@
 //! Where an edge list's edges start, and which columns hold their ends.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use super::columns::is_id;
+use super::names::plain_id;
 use super::numbers::{is_missing, is_number, plain};
 use super::rows::Row;
 use super::{GraphOptions, MAX_TITLE_ROWS, ReadError, STATE_HEADER, fold, foreign};
@@ -22,15 +25,15 @@ enum Kind {
 /// The distinct values in a column of the sample.
 struct Values<'a> {
     at: usize,
-    cells: HashSet<&'a str>,
+    cells: HashSet<Cow<'a, str>>,
     kind: Kind,
 }
 
 impl<'a> Values<'a> {
     fn of(rows: impl IntoIterator<Item = &'a Row>, at: usize) -> Self {
         let cells = rows.into_iter().map(|row| row.cell(at));
-        let cells: HashSet<&str> = cells.filter(|cell| !is_missing(cell)).collect();
-        let kind = |cell: &&str| match plain(cell) {
+        let cells = HashSet::from_iter(cells.filter(|x| !is_missing(x)).map(plain_id));
+        let kind = |cell: &Cow<'_, str>| match plain(cell) {
             Some(number) if number.fract() == 0.0 => Kind::Whole,
             _ if is_number(cell) => Kind::Fraction,
             _ => Kind::Text,
@@ -110,8 +113,10 @@ pub(super) fn unnamed_ends(header: &Row, edges: &[Row]) -> Result<[usize; 2], Re
     };
     let used = (0..MAX_COLUMNS).filter(is_used);
     let columns = Vec::from_iter(used.map(|at| Values::of(edges, at)));
+    let cause = "it is not clear which cells are an edge's ends (a name that holds the separator needs quotes)";
+    let unclear = || edges[0].error(cause).unless(STATE_ENDS);
     let [a, b, rest @ ..] = &columns[..] else {
-        return Ok([0, 1]);
+        return (!is_named).then_some([0, 1]).ok_or_else(unclear);
     };
     // Just two names, as `node1` and `node2`, with no room for the ends before them.
     for name in [a, b].map(|column| stem(header.cell(column.at))) {
@@ -148,8 +153,6 @@ pub(super) fn unnamed_ends(header: &Row, edges: &[Row]) -> Result<[usize; 2], Re
             a.kind == b.kind && !rest.iter().any(is_rival)
         }
     };
-    let cause = "it is not clear which cells are an edge's ends (a name that holds the separator needs quotes)";
-    let unclear = || edges[0].error(cause).unless(STATE_ENDS);
     is_clear.then_some([a.at, b.at]).ok_or_else(unclear)
 }
 

@@ -109,7 +109,7 @@ pub(super) fn is_rounded(name: &str) -> bool {
 
 /// Data frames write the id 12 as `12.0` once its column has a gap, R writes 100000 as `1e+05`, and
 /// NumPy gives every number an exponent.
-fn plain_id(name: &str) -> Cow<'_, str> {
+pub(super) fn plain_id(name: &str) -> Cow<'_, str> {
     if let Some((value, true)) = with_exponent(name) {
         return value.to_string().into();
     }

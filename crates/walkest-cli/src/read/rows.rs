@@ -102,7 +102,7 @@ impl Row {
     }
 
     pub(super) fn error(&self, cause: impl ToString) -> ReadError {
-        ReadError::at(self.line, cause)
+        ReadError::at(Some(self.line).filter(|&line| line > 0), cause)
     }
 
     /// The error of a row whose cells do not line up with those of `model`.

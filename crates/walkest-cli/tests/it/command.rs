@@ -398,6 +398,7 @@ fn bad_input_fails_with_its_cause() {
             "barabasi-albert:NODES,LINKS[,SEED]",
         ),
         ("info hyprcube:4", "hypercube:DIMENSION"),
+        ("info social:20,000", "plain numbers"),
         (
             "estimate friends.csv --attrs people.csv --stat mean:agee",
             "degree, Age, Home Town, shy",

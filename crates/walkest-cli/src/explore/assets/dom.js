@@ -37,8 +37,10 @@ const formatter = (options) => {
   return (value) => (value == null ? "–" : format.format(value));
 };
 const whole = formatter({ maximumFractionDigits: 0 });
-const fourDigits = formatter({ maximumSignificantDigits: 4 });
-const figure = (value) => (Math.abs(value) >= 1000 ? whole(value) : fourDigits(value));
+/** A number to so many significant digits, but whole in front of the point. */
+const figure = (value, digits = 4) => formatter({ maximumSignificantDigits: digits, maximumFractionDigits: 0, roundingPriority: "morePrecision" })(value);
+/** An interval that is narrow for its size needs more digits to show. */
+const digitsFor = ({ low, high }) => (low != null && high > low ? Math.min(12, Math.max(4, Math.ceil(2 - Math.log10((high - low) / Math.abs(high))))) : 4);
 const percent = formatter({ style: "percent", maximumSignificantDigits: 2 });
 
 /** Lets the browser draw and answer the user before long work goes on. */

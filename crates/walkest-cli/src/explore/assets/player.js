@@ -1,4 +1,4 @@
-// The replay's controls, its running figures, and hovering.
+// The replay's controls, its running figures, and a node's details.
 
 const STATES = {
   unseen: "not seen yet",
@@ -11,6 +11,8 @@ const STATES = {
 };
 const SPEEDS = [2, 10, 50, 250, 1000];
 const LONGEST_PLAY_SECONDS = 90;
+/** The pixels by which each key moves a zoomed drawing. */
+const PANS = { ArrowLeft: [40, 0], ArrowRight: [-40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] };
 
 /** Layouts take a while, and a graph that is drawn whole has the same one for every method. */
 const layouts = new WeakMap();
@@ -78,6 +80,7 @@ class Player {
     const canvas = byId("canvas");
     const zoom = (factor) => () => {
       drawing.zoomBy(factor);
+      canvas.classList.toggle("zoomed", drawing.zoom > 1);
       this.show();
     };
     byId("play").onclick = () => (this.frame ? this.pause() : this.play());
@@ -88,14 +91,37 @@ class Player {
     byId("zoom-in").onclick = zoom(1.6);
     byId("zoom-out").onclick = zoom(1 / 1.6);
     window.onresize = zoom(1);
-    canvas.onpointerleave = () => this.hover(-1);
+    byId("back").onclick = () => this.step(-1);
+    byId("step").onclick = () => this.step(1);
+    canvas.classList.remove("zoomed");
+    // A finger leaves as soon as it lifts, so what it tapped stays until the next tap.
+    canvas.onpointerleave = ({ pointerType }) => pointerType === "mouse" && this.hover(-1);
+    let last;
     canvas.onpointermove = canvas.onpointerdown = (event) => {
-      if (event.buttons && drawing.zoom > 1) drawing.panBy(event.movementX, event.movementY);
+      const isDrag = event.type === "pointermove" && event.buttons && drawing.zoom > 1 && last;
+      if (isDrag) drawing.panBy(event.clientX - last.clientX, event.clientY - last.clientY);
+      last = event;
       this.hover(drawing.nodeAt(event.offsetX, event.offsetY, this.timeline));
+    };
+    canvas.onkeydown = (event) => {
+      if (event.key === "Escape") this.hover(-1);
+      if (!PANS[event.key] || drawing.zoom === 1) return;
+      event.preventDefault();
+      drawing.panBy(...PANS[event.key]);
+      this.show();
     };
   }
 
+  /** Moves by some events, and shows the details of the node that the last one was about. */
+  step(count) {
+    const { timeline, replay } = this;
+    this.pause();
+    timeline.seek(Math.max(0, Math.min(replay.events.length, timeline.time + count)));
+    this.hover(timeline.latest);
+  }
+
   play() {
+    this.hovered = -1;
     const end = this.replay.events.length;
     let time = this.timeline.time % end;
     let before;
@@ -176,7 +202,8 @@ class Player {
     ]);
     const { clientWidth, clientHeight } = drawing.canvas;
     const [x, y] = [drawing.x[hovered], drawing.y[hovered]];
-    tip.style.left = `${x < clientWidth / 2 ? x + 18 : x - 18 - tip.offsetWidth}px`;
+    const left = x < clientWidth / 2 ? x + 18 : x - 18 - tip.offsetWidth;
+    tip.style.left = `${Math.max(0, Math.min(left, clientWidth - tip.offsetWidth))}px`;
     tip.style.top = `${Math.max(0, Math.min(y, clientHeight - tip.offsetHeight))}px`;
   }
 }

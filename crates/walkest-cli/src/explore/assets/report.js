@@ -1,33 +1,13 @@
-// Showing a report: the advice, the table of estimates, the charts and the downloads.
-
-/** With fewer runs than this, the order of the methods is mostly luck. */
-const LEAST_RUNS_TO_ADVISE = 10;
-/** An error below this is rounding. */
-const EXACT = 1e-9;
-
-const twoDigits = formatter({ maximumSignificantDigits: 2 });
-const errorOf = (score) => score.relative_rmse ?? score.ks;
+// Showing a report: the table of estimates, the charts and the downloads.
 
 /** A statistic such as `share:town=Oslo`, in words. */
 function inWords(stat) {
   const [, form, column] = stat.match(/^([^:]*):?(.*)$/s);
-  if (form === "share") return `share of nodes with ${column.replace("=", " = ")}`;
+  if (form === "share") return `share of nodes with ${column.replace(/=(?!.*=)/, " = ")}`;
   if (form === "distribution") return `distribution of ${column}`;
   if (form === "nodes" || form === "edges") return `number of ${form}`;
   if (form === "distance") return "mean distance";
   return `${form} ${column}`.trim();
-}
-
-function needInWords(need, unit = "") {
-  const requests = twoDigits(Math.ceil(need?.requests)) + unit;
-  const words = {
-    "at-most": `${requests} or fewer`,
-    measured: `about ${requests}`,
-    projected: `about ${requests} (projected)`,
-    census: "nearly every node",
-    unknown: "not reached: biased",
-  };
-  return words[need?.kind] ?? "–";
 }
 
 function showChart(id, chart) {
@@ -43,37 +23,13 @@ function entriesOf(report, stat) {
   const target = byId("target").selectedIndex;
   return report.comparison.methods.map((contender, index) => ({
     portrait: report.portraits[index],
-    requests: contender.requests,
+    requests: contender.mean_requests,
+    hoursEach: contender.mean_hours / contender.mean_requests,
+    truth: contender.truth?.[stat],
     finding: contender.estimates[stat],
     score: contender.scores[stat],
-    need: report.plans[stat].needs[index][target],
+    need: report.stats[stat].plan.needs[index][target],
   }));
-}
-
-function advice(report, entries) {
-  const { runs } = report.comparison;
-  if (runs < LEAST_RUNS_TO_ADVISE) {
-    return [`Luck decides so few runs. To choose a method and a budget, make ${LEAST_RUNS_TO_ADVISE} or more of each.`];
-  }
-  // Few networks let their ids be guessed, so uni is a yardstick and no choice.
-  const fair = entries.filter(({ portrait, score }) => !portrait.biased && portrait.method !== "uni" && errorOf(score) != null);
-  const [best, ...others] = fair.sort((a, b) => errorOf(a.score) - errorOf(b.score));
-  if (!best) return ["No walk that corrects its bias has an error to compare here."];
-  const error = errorOf(best.score);
-  if (error < EXACT) {
-    return [`With ${whole(best.requests)} requests ${best.portrait.method} is exact here. A smaller budget or a less regular graph will show the methods apart.`];
-  }
-  // An error measured on n runs is itself off by about 1/sqrt(2n): this is twice that, for a ratio.
-  const close = others.filter(({ score }) => errorOf(score) < error * Math.exp(2 / Math.sqrt(runs)));
-  const rivals = new Intl.ListFormat("en").format(close.map(({ portrait }) => portrait.method));
-  return [
-    element("strong", {}, `Choose ${best.portrait.method}. `),
-    `With ${whole(best.requests)} requests it is typically ${percent(error)} off. `,
-    `An error of ${percent(Number(byId("target").value))} takes `,
-    element("strong", {}, needInWords(best.need, " requests")),
-    ".",
-    element("small", {}, close.length ? `${runs} runs are too few to tell it from ${rivals}.` : ""),
-  ];
 }
 
 /** Makes the cells that draw an interval against the truth, on a scale that all the rows share. */
@@ -82,8 +38,9 @@ function gauges(truth, entries) {
   const distances = ends.filter((end) => end != null).map((end) => Math.abs(end - truth));
   const reach = 1.15 * Math.min(Math.max(0, ...distances), Math.abs(truth) || Infinity) || Math.abs(truth) || 1;
   const place = (value) => 50 + 50 * Math.max(-1, Math.min(1, (value - truth) / reach));
-  return ({ finding: { value, low, high }, portrait: { color } }) => {
+  return ({ finding: { value, low, high }, portrait: { color }, truth: own }) => {
     const gauge = element("div", { className: "gauge" });
+    if (own) return element("small", {}, `its own is ${figure(own.value)}`);
     if (value == null || truth == null) return gauge;
     const [range, point] = [element("i", {}), element("b", {})];
     const [left, right] = [place(low ?? value), place(high ?? value)];
@@ -102,23 +59,25 @@ function download({ method, sample }) {
 }
 
 function estimateRow(entry, gauge, runs) {
-  const { portrait, finding, score, need } = entry;
+  const { portrait, finding, score } = entry;
+  const shown = (value) => figure(value, digitsFor(finding));
   const cell = (className, ...children) => element("td", { className }, ...children);
   const hasInterval = finding.low != null || finding.high != null;
   const error = errorOf(score);
   const reliable = Math.round(score.reliable * runs);
+  const lost = runs - Math.round(score.valued * runs);
   return element(
     "tr",
     { id: `row-${portrait.method}` },
     element("th", { scope: "row" }, swatch(portrait.color), portrait.method, element("small", {}, portrait.about ?? "")),
-    cell("number value", figure(finding.value)),
-    cell("interval", hasInterval ? `${figure(finding.low)} to ${figure(finding.high)}` : ""),
+    cell("number value", shown(finding.value)),
+    cell("interval", hasInterval ? `${shown(finding.low)} to ${shown(finding.high)}` : ""),
     cell("", gauge(entry)),
     finding.reliable ? cell("verdict", "yes") : cell("verdict doubt", `no: ${finding.doubt}`),
-    cell("number error apart", error != null && error < EXACT ? "none" : percent(error)),
-    cell("number", reliable && score.coverage != null ? `${Math.round(score.coverage * reliable)} of ${reliable}` : "–"),
-    cell("need", needInWords(need)),
-    cell("apart", element("button", { type: "button", onclick: () => download(portrait) }, "CSV")),
+    cell("number error apart", error != null && error < EXACT ? "none" : percent(error), element("small", {}, lost ? `${lost} of ${runs} gave no value` : "")),
+    cell("number held", reliable && score.coverage == null ? "–" : `${Math.round(score.coverage * reliable)} of ${reliable}`),
+    cell("need", needInWords(entry)),
+    cell("apart", element("button", { type: "button", ariaLabel: `CSV of ${portrait.method}`, onclick: () => download(portrait) }, "CSV")),
   );
 }
 
@@ -134,12 +93,23 @@ function showBins(truth, entries) {
   );
 }
 
+/** What a true value is taken over, and the values to choose from if no node has the one asked for. */
+function subjectInWords({ valued, values }, stat, truth) {
+  const absent = stat.startsWith("share:") && !truth.value && values.length;
+  return [
+    valued == null ? "" : `It is of the ${whole(valued)} nodes with a value.`,
+    absent ? `No node has that value. The column's values include: ${values.join(", ")}.` : "",
+  ].join(" ").trim();
+}
+
 function showStatistic(report) {
   const stat = byId("statistic").value;
   const { runs } = report.comparison;
   const [truth, entries] = [report.comparison.truth[stat], entriesOf(report, stat)];
+  const digits = Math.max(...entries.map(({ finding }) => digitsFor(finding)));
   byId("truth-name").textContent = `The true ${inWords(stat)}`;
-  byId("truth").textContent = truth.bins ? "is under the table" : `is ${truth.value == null ? `undefined: ${truth.doubt}` : figure(truth.value)}`;
+  byId("truth").textContent = truth.bins ? "is under the table" : `is ${truth.value == null ? `undefined: ${truth.doubt}` : figure(truth.value, digits)}`;
+  byId("subject").textContent = subjectInWords(report.stats[stat].subject, stat, truth);
   byId("advice").replaceChildren(...advice(report, entries));
   byId("runs-head").textContent = runs === 1 ? "That run" : `All ${runs} runs`;
   const gauge = gauges(truth.value, entries);
@@ -148,7 +118,7 @@ function showStatistic(report) {
   byId("table").classList.toggle("of-bins", Boolean(truth.bins));
   byId("first-head").colSpan = truth.bins ? 1 : 4;
   showBins(truth, entries);
-  showChart("cost", report.plans[stat].chart);
+  showChart("cost", report.stats[stat].plan.chart);
 }
 
 function showMethod(report, portrait) {
@@ -182,7 +152,7 @@ function showReport(report) {
   byId("report").hidden = false;
   const part = comparison.population ? [`The figures describe ${comparison.population}.`] : [];
   const size = `${comparison.graph}: ${whole(report.nodes)} nodes, ${whole(report.edges)} edges.`;
-  byId("about").textContent = [size, ...part, ...report.notes].join(" ");
+  byId("about").textContent = [size, ...part, ...report.notes.map((note) => `${note}.`)].join(" ");
   byId("walked").textContent = figure(report.walked_degree);
   byId("mean").textContent = figure(report.mean_degree);
 

@@ -16,6 +16,7 @@ class Timeline {
     const count = this.replay.nodes.length;
     Object.assign(this, {
       time: 0,
+      latest: -1,
       caption: "Nothing has been fetched yet.",
       requests: 0,
       frontier: 0,
@@ -38,6 +39,7 @@ class Timeline {
   apply(event) {
     const dot = this.dots.get(event.node ?? event.to);
     if (dot === undefined) return;
+    this.latest = dot;
     const node = this.replay.nodes[dot];
     const count = (what) => {
       this.tally[what]++;

@@ -1,7 +1,13 @@
 //! The explorer's server, and its page in a browser.
 
 #[cfg(unix)]
+mod advice;
+#[cfg(unix)]
 mod chromium;
+#[cfg(unix)]
+mod controls;
+#[cfg(unix)]
+mod form;
 #[cfg(unix)]
 mod page;
 mod server;
@@ -10,6 +16,38 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use crate::support::Folder;
+
+#[cfg(unix)]
+const IDLE: &str = "$('#form')?.ariaBusy !== 'true' && $('#stage').ariaBusy !== 'true'";
+
+/// A number as the page prints it.
+#[cfg(unix)]
+fn number(text: &str) -> f64 {
+    text.replace(',', "").parse().expect(text)
+}
+
+#[cfg(unix)]
+impl chromium::Chromium {
+    /// Opens the page afresh with these settings in its address, and waits for its graph.
+    fn visit(&mut self, explorer: &Explorer, settings: &str) {
+        self.open("about:blank");
+        self.open(&format!("http://{}/#{settings}", explorer.host));
+        self.until(IDLE);
+    }
+
+    /// Presses Estimate, and waits for a report.
+    fn estimate(&mut self) {
+        self.click("#estimate");
+        self.until(IDLE);
+        assert_eq!(self.text("#problem"), "");
+    }
+
+    fn is_shown(&mut self, selector: &str) -> bool {
+        self.eval(&format!(
+            "$({selector:?}).checkVisibility({{visibilityProperty: true}})"
+        )) == true
+    }
+}
 
 /// A running `walkest explore`.
 struct Explorer {

@@ -4,12 +4,11 @@ use approx::assert_relative_eq;
 use serde_json::{Value, json};
 use walkest::graph::generate;
 
-use super::Explorer;
 use super::chromium::Chromium;
+use super::{Explorer, IDLE, number};
 use crate::support::{Folder, value};
 
 const MARKUP: &str = "</script><b id=leak>";
-const IDLE: &str = "$('#form')?.ariaBusy !== 'true' && $('#stage').ariaBusy !== 'true'";
 
 /// A graph of 60 nodes, in which every name, a column's name and its cells look like markup or formulas.
 fn files() -> Folder {
@@ -22,10 +21,6 @@ fn files() -> Folder {
         writeln!(columns, "={MARKUP}{node},{},{MARKUP}", 20 + node).unwrap();
     }
     Folder::with(&[("edges.csv", &edges), ("people.csv", &columns)])
-}
-
-fn number(text: &str) -> f64 {
-    text.replace(',', "").parse().expect(text)
 }
 
 impl Chromium {
@@ -70,7 +65,7 @@ impl Chromium {
     }
 
     /// A `dl` as an object.
-    fn described(&mut self, list: &str) -> Value {
+    pub(super) fn described(&mut self, list: &str) -> Value {
         self.eval(&format!("Object.fromEntries($$('{list} div').map((pair) => [...pair.children].map((part) => part.textContent)))"))
     }
 
@@ -93,7 +88,7 @@ impl Chromium {
         tips.as_array().unwrap().clone()
     }
 
-    fn assert_clean(&mut self) {
+    pub(super) fn assert_clean(&mut self) {
         assert_eq!(self.eval("$('#leak') === null"), true);
         assert_eq!(self.faults, Vec::<Value>::new());
     }

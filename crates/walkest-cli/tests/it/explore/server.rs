@@ -32,16 +32,24 @@ impl Explorer {
     }
 
     /// Posts as the page does.
-    fn post(&self, path: &str, body: impl AsRef<[u8]>) -> (u16, String) {
+    pub(super) fn post(&self, path: &str, body: impl AsRef<[u8]>) -> (u16, String) {
         self.post_with(
             path,
             &format!("Origin: http://{}", self.host),
             body.as_ref(),
         )
     }
+
+    /// The id of the graph that was named on the command line.
+    fn given(&self) -> u64 {
+        let (_, page) = self.send(&["GET / HTTP/1.1", &format!("Host: {}", self.host)], b"");
+        let data = page.split(r#"id="data">"#).nth(1).unwrap();
+        let data: Value = serde_json::from_str(data.split('<').next().unwrap()).unwrap();
+        data["given"]["id"].as_u64().unwrap()
+    }
 }
 
-fn order(stat: &str, budget: u64) -> String {
+fn order(explorer: &Explorer, stat: &str, budget: u64) -> String {
     let methods = [
         "auto",
         "nbrw",
@@ -53,7 +61,7 @@ fn order(stat: &str, budget: u64) -> String {
         "rw",
         "bfs",
     ];
-    json!({"graph": 0, "stat": stat, "methods": methods, "budget": budget, "runs": 2, "chains": 1, "seed": 3, "reveal": "ids"}).to_string()
+    json!({"job": 1, "graph": explorer.given(), "stat": stat, "methods": methods, "budget": budget, "runs": 2, "chains": 1, "seed": 3, "reveal": "ids"}).to_string()
 }
 
 #[test]
@@ -114,12 +122,12 @@ fn what_is_past_a_limit_is_refused_and_the_server_goes_on() {
             "a.txt, line 2",
         ),
         (
-            explorer.post("estimate", order("mean:degree", 1_000_000)),
+            explorer.post("estimate", order(&explorer, "mean:degree", 1_000_000)),
             400,
             "from 1 to 100000",
         ),
         (
-            explorer.post("estimate", order("mean:age", 10)),
+            explorer.post("estimate", order(&explorer, "mean:age", 10)),
             400,
             "the columns are degree",
         ),
@@ -129,7 +137,12 @@ fn what_is_past_a_limit_is_refused_and_the_server_goes_on() {
             "{status}: {message}"
         );
     }
-    assert_eq!(explorer.post("estimate", order("mean:degree", 10)).0, 200);
+    assert_eq!(
+        explorer
+            .post("estimate", order(&explorer, "mean:degree", 10))
+            .0,
+        200
+    );
 }
 
 #[test]
@@ -142,7 +155,7 @@ fn a_report_holds_the_commands_figures_and_samples() {
         ("social:3000", 150),
     ] {
         let explorer = Explorer::start(&folder, graph);
-        let (_, report) = explorer.post("estimate", order("median:degree", budget));
+        let (_, report) = explorer.post("estimate", order(&explorer, "median:degree", budget));
         let report: Value = serde_json::from_str(&report).expect(&report);
         let options = format!("{graph} --budget {budget} --seed 3");
         let methods = "auto,nbrw,rwrw,mhrw,uni,walk-estimate,walk-reject,rw,bfs";
