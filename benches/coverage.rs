@@ -7,12 +7,16 @@
 //! `clustering`, `transitivity`, `assortativity` or `distance`. With `precision`, each statistic has
 //! runs of its own, which stop there and have no budget. Half of UNI's ids are in use. Planning for
 //! the statistics of links makes `auto` a walk, so leave them out to measure its excursions.
+//!
+//! `cargo bench --bench coverage -- FOLDER suite=hard [kinds=chains,traps,...] [runs=100] [seed=0]`
+//! runs the [hard suite](walkest_benches::hard) instead. `seed` also generates its graphs.
 
 use std::error::Error;
 
 use walkest::estimate::{Design, EgoNet, Links, Sample, census_distance};
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Estimate, Method, Node, Stat, Survey};
+use walkest_benches::hard::KINDS;
 use walkest_benches::trials::median;
 use walkest_benches::{Dataset, Options, QUERY_GRAPHS};
 
@@ -158,9 +162,10 @@ fn measure(options: &Options, data: &Dataset, cells: &mut [Cell<'_>]) -> Result<
                 .fold(shared, |survey, cell| survey.plan_for(&cell.stat));
             shared.runner().ids(id).run(|request| api.fetch(request))?;
         }
+        let evidence = shared.evidence();
         for cell in &mut *cells {
             let estimate = if precision == 0.0 {
-                shared.estimate(&cell.stat)
+                evidence.estimate(&cell.stat)
             } else {
                 let mut own = shared.clone();
                 own.runner()
@@ -193,10 +198,44 @@ fn summarise(name: &str, scores: &[Score]) {
     );
 }
 
+/// The false trust in each cell of the hard suite, and in each kind.
+fn hard_suite(options: &Options) -> Result<()> {
+    let (seed, runs) = (options.get("seed", 0)?, options.get("runs", 100)?);
+    let (names, mut summary) = (options.get("kinds", String::new())?, String::new());
+    let is_wanted = |name| names.is_empty() || names.split(',').any(|one| one == name);
+    println!("| kind | case | reliable %, and false trust %, of each figure |\n|---|---|---|");
+    for kind in KINDS.iter().filter(|kind| is_wanted(kind.name)) {
+        let mut cells = Vec::new();
+        for case in kind.cases(seed, Some(&options.folder))? {
+            print!("| {} | {} |", kind.name, case.name);
+            for cell in case.run(seed..seed + runs)? {
+                let shares = [cell.reliable, cell.wrong].map(|part| percent(part, cell.runs));
+                print!(" {}: {:.0}, {:.0};", cell.figure, shares[0], shares[1]);
+                cells.push(shares);
+            }
+            println!(" |");
+        }
+        let mean = |i: usize| cells.iter().map(|cell| cell[i]).sum::<f64>() / cells.len() as f64;
+        let worst = cells.iter().map(|cell| cell[1]).fold(0.0, f64::max);
+        let (name, count, reliable, wrong) = (kind.name, cells.len(), mean(0), mean(1));
+        summary += &format!("| {name} | {count} | {reliable:.0} | {wrong:.1} | {worst:.0} |\n");
+    }
+    println!(
+        "\n| kind | cells | reliable % | false trust % | worst cell % |\n|---|---|---|---|---|"
+    );
+    print!("{summary}");
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let Some(options) = Options::from_args() else {
         return Ok(());
     };
+    match options.get("suite", "usual".to_owned())?.as_str() {
+        "usual" => {}
+        "hard" => return hard_suite(&options),
+        other => return Err(format!("there is no suite {other}").into()),
+    }
     let names = options.get("stats", USUAL.to_owned())?;
     let names: Vec<_> = names.split(',').collect();
     let mut scores = vec![Vec::new(); names.len()];

@@ -24,6 +24,7 @@ fn weighted_mean(
     for (unit, (item, weight)) in units.enumerate() {
         terms.terms.push(Term {
             batch: terms.layout.batch(0, unit),
+            source: NodeId(unit as u32),
             weight,
             item,
         });

@@ -13,7 +13,7 @@ impl<T> Terms<T> {
         let (weight, draws) = (self.weight()?, self.effective_draws());
         let share = |part| {
             let share = &self.sum_over(part, |_| 1.0) / &weight;
-            self.share_estimate(&share, self.drawn(part, |_| true), draws)
+            self.share_estimate(&share, self.hits(part, |_| true), draws)
         };
         parts.map(share).collect()
     }

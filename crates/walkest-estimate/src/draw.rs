@@ -12,6 +12,9 @@ pub trait Weighted: Copy {
     /// The same term, with its weight multiplied by `factor`.
     fn times(self, factor: f64) -> Self;
 
+    /// Terms with the same source are one observation, however often it was drawn.
+    fn source(&self) -> NodeId;
+
     /// The node at which the method stood, for the checks of mixing.
     fn visited(&self) -> Option<NodeId> {
         None
@@ -57,6 +60,10 @@ impl Weighted for Draw {
         self
     }
 
+    fn source(&self) -> NodeId {
+        self.node
+    }
+
     fn visited(&self) -> Option<NodeId> {
         (!self.stated).then_some(self.node)
     }
@@ -85,6 +92,10 @@ impl ListEntry {
 }
 
 impl Weighted for ListEntry {
+    fn source(&self) -> NodeId {
+        self.from
+    }
+
     fn weight(&self) -> f64 {
         self.weight
     }
@@ -107,6 +118,10 @@ pub struct WeightedNode<'a, K, P = ()> {
 }
 
 impl<K, P> Weighted for WeightedNode<'_, K, P> {
+    fn source(&self) -> NodeId {
+        self.node.crawl_number()
+    }
+
     fn weight(&self) -> f64 {
         self.weight
     }

@@ -198,6 +198,35 @@ pub enum Doubt {
     /// The starts seem to lie in separate parts of the graph.
     #[error("the chains never met")]
     NeverMet,
+    /// A few parts of the graph hold a walk for long, so others like them have probably been missed.
+    #[error(
+        "parts of this graph hang on few links, and some may have been missed; raise the budget, or draw ids"
+    )]
+    Bottleneck,
+    /// The totals of the rounds keep rising, because the early ones missed much of the graph.
+    #[error("the estimated size is still rising; raise the budget")]
+    Growing,
+    /// The largest values follow a Pareto law with a shape over about 0.6, so those not drawn decide the sum.
+    #[error(
+        "a few huge values decide this figure; use a quantile, or logarithms, or cap the values"
+    )]
+    HeavyTail,
+    /// Many entries are not returned by the list at their other end.
+    #[error(
+        "links go one way; set a view that has both lists, or declare out-links and draw ids or count them all"
+    )]
+    OneWay,
+    /// The longest lists all have one length, and lack entries that they should have.
+    #[error(
+        "the longest lists are cut off; fetch all their pages, or answer that they are private"
+    )]
+    CutLists,
+    /// What lists state of this value is wrong or unchecked, and the method drew no sample without it.
+    #[error("this value cannot be taken from what lists state; use a walk, or state no profiles")]
+    Misstated,
+    /// Which nodes have a value depends on their weights, or on when they were fetched.
+    #[error("only part of the sample was given a value; estimate from labels in two phases")]
+    Missingness,
 }
 
 /// Why there is no estimate.
@@ -222,6 +251,11 @@ pub enum EstimateError {
     /// The estimator needs a list that the graph does not have yet.
     #[error("a list that the estimate needs has not been fetched")]
     NotFetched,
+    /// A function asked a node's neighbours for what is known of fetched nodes only.
+    #[error(
+        "the statistic reads neighbours that have not been fetched: use a statistic of links, or pass on the profiles in each list"
+    )]
+    UnfetchedNeighbors,
     /// No two draws overlap, so the size has only a lower bound.
     #[error(
         "no two draws overlap, so all that is known of the size is a lower bound of {at_least}"

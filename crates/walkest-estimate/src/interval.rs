@@ -19,6 +19,10 @@ pub(crate) struct Spread {
     pub(crate) widening: f64,
     /// The variance of the figure from one uniform draw, if it has one.
     pub(crate) unit_variance: Option<f64>,
+    /// How much lower, and how much higher, values beyond the sample's range could make the figure.
+    pub(crate) unseen: [f64; 2],
+    /// The share of its value by which the figure may be off without the variance showing it.
+    pub(crate) bias: f64,
     pub(crate) doubt: Option<Doubt>,
     level: Level,
 }
@@ -35,6 +39,8 @@ impl Spread {
             freedom,
             widening: 1.0,
             unit_variance: None,
+            unseen: [0.0; 2],
+            bias: 0.0,
             doubt: None,
             level: Level::USUAL,
         }
@@ -100,6 +106,12 @@ impl Spread {
         critical_value(self.level, self.freedom) * self.widening * self.variance.sqrt()
     }
 
+    /// How far down and up the interval of `value` goes, where sampling error alone gives `reach`.
+    fn reaches(self, value: f64, reach: f64) -> [f64; 2] {
+        self.unseen
+            .map(|unseen| reach + unseen + self.bias * value.abs())
+    }
+
     /// `value`, with the interval that `ends` makes of the half-width.
     pub(crate) fn estimate(
         self,
@@ -136,7 +148,10 @@ impl Spread {
     }
 
     pub(crate) fn symmetric(self, value: f64) -> Result<Estimate, EstimateError> {
-        self.estimate(value, |reach| (value - reach, value + reach))
+        self.estimate(value, |reach| {
+            let [down, up] = self.reaches(value, reach);
+            (value - down, value + up)
+        })
     }
 
     /// Symmetric in the logarithm, for a figure whose error grows with its size.
@@ -145,13 +160,13 @@ impl Spread {
             return self.symmetric(value);
         }
         self.estimate(value, |reach| {
-            let factor = (reach / value).exp();
+            let [down, factor] = self.reaches(value, reach).map(|r| (r / value).exp());
             let high = if factor > MOST_FACTOR {
                 f64::INFINITY
             } else {
                 value * factor
             };
-            (value / factor, high)
+            (value / down, high)
         })
     }
 
@@ -164,7 +179,9 @@ impl Spread {
             let unit_variance = self.unit_variance.unwrap_or(binomial);
             return self
                 .of_unit_variance(unit_variance)
-                .estimate(share, |reach| wilson(share, reach * reach / binomial));
+                .estimate(share, |reach| {
+                    wilson(share, self.reaches(share, reach)[0].powi(2) / binomial)
+                });
         }
         let spread = Self {
             variance: draws.recip(),

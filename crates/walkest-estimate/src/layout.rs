@@ -25,6 +25,8 @@ struct Pooled {
 pub(crate) struct Layout {
     pub(crate) doubt: Option<Doubt>,
     pub(crate) level: Level,
+    /// See [`Spread::bias`].
+    bias: f64,
     /// Each series' batches, and its number of units.
     series: Vec<(Range<usize>, usize)>,
     /// The runs of batches that are independent of each other, and whether their checks count.
@@ -55,6 +57,7 @@ impl Layout {
         let mut layout = Self {
             doubt: sample.doubt(),
             level: sample.level,
+            bias: sample.bias,
             ..Self::default()
         };
         for (series, part) in sample.part_ranges().zip(sample.parts()) {
@@ -144,6 +147,12 @@ impl Layout {
         self.exact.len() == self.units.len()
     }
 
+    /// Whether all that was random was drawn independently.
+    pub(crate) fn is_independent(&self) -> bool {
+        let mut strata = self.strata.iter();
+        strata.all(|(_, stratum, _)| matches!(stratum, Stratum::Independent))
+    }
+
     /// The influence of each batch's weight as it was before pooling. Raising it by `d` raises its
     /// part's total by `d W_b / W_p`, which the normalisation takes back and the size passes on.
     fn unpooled(&self, influence: &[f64]) -> Vec<f64> {
@@ -191,6 +200,7 @@ impl Layout {
         let none = Spread::exact(self.level).doubting(self.doubt);
         let mut spread = self.strata.iter().map(of).fold(none, Spread::and);
         spread.variance += self.shifts(&figure.influence).map(|x| x * x).sum::<f64>();
+        spread.bias = self.bias;
         spread
     }
 }

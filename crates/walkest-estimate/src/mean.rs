@@ -63,6 +63,9 @@ impl Sample {
         let squares = terms.sum(|(a, b)| (a - ratio.value * b).powi(2)).value;
         let spread = terms.layout.spread(&ratio);
         let spread = spread.of_unit_variance(squares * weight / denominator.value.powi(2));
+        let scale = denominator.value.recip();
+        let residual = |(a, b): &(f64, f64)| (a - ratio.value * b) * scale.signum();
+        let spread = terms.with_tails(spread, scale.abs(), residual);
         if terms
             .terms
             .iter()

@@ -1,15 +1,18 @@
-//! How often the parts of a sample that are far apart in time touch each other.
+//! How often draws that are far apart in time touch each other.
 
 use walkest_graph::{Graph, Map, NodeId};
 
+use crate::checks::THRESHOLDS;
+use crate::layout::Layout;
 use crate::linear::Linear;
 use crate::links::unfetched;
-use crate::{Draw, EstimateError, Sample};
+use crate::{Design, EstimateError, Sample};
 
-/// Each series is cut into this many slots of time.
+/// Time is cut into this many slots, which span the longest series.
 const SLOTS: usize = 32;
-/// Draws of a walk fewer steps apart than this are not compared, unless the walk is short.
-const LEAST_GAP: usize = 64;
+/// Series are told apart in this many classes. Two of one class count as one series, which only
+/// leaves out more pairs.
+const CLASSES: usize = 64;
 
 /// What is counted to tell the size of a graph: the larger it is, the less two draws overlap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,185 +38,212 @@ impl Overlap {
     }
 }
 
+/// When a draw was made: the class of its series, and its slot.
+type Time = (usize, usize);
+
 #[derive(Debug, Clone, Copy)]
 struct Timed {
     node: NodeId,
-    slot: usize,
+    time: Time,
     batch: usize,
     weight: f64,
     /// Raised to the power that the overlap calls for.
     degree: f64,
 }
 
-/// A sum over pairs of draws, by the batch of the first and the number of slots between them.
-type Table = Vec<[f64; SLOTS]>;
-
-/// The overlaps between the slots of a sample.
-pub(crate) struct Overlaps {
-    /// The weighted overlap of the pairs.
-    observed: Table,
-    /// The same, as expected of a graph of one node.
-    expected: Table,
-    /// How many slots apart draws must be to count as independent.
-    pub(crate) gap: usize,
+/// Weights by time, to be paired with a draw's.
+struct Partners {
+    margin: Margin,
+    /// By class and slot; then by slot alone.
+    cells: Vec<[f64; SLOTS]>,
+    all: [f64; SLOTS],
+    touched: Vec<Time>,
 }
 
-impl Overlaps {
-    /// With `check`, an induced edge counts only if both ends list it.
-    pub(crate) fn new(
-        sample: &Sample,
-        graph: &impl Graph,
-        overlap: Overlap,
-        check: bool,
-    ) -> Result<Self, EstimateError> {
-        let terms = sample.terms(|draw: Draw| Ok(Some(draw)))?;
-        let slots = sample.series().iter().flat_map(|series| {
-            let units = series.units().len();
-            series
-                .units()
-                .enumerate()
-                .flat_map(move |(i, unit)| unit.iter().map(move |_| i * SLOTS / units))
+/// Which pairs of draws count as independent, in slots: the safety margin of Kurant et al.
+#[derive(Debug, Clone, Copy)]
+struct Margin {
+    /// The least distance within one series.
+    lag: usize,
+    /// The head of each series that is left out. Chains that share a start, or were split from one
+    /// another, are at least this far apart after it.
+    head: usize,
+}
+
+impl Partners {
+    fn new(margin: Margin) -> Self {
+        Self {
+            margin,
+            cells: vec![[0.0; SLOTS]; CLASSES],
+            all: [0.0; SLOTS],
+            touched: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, (class, slot): Time, weight: f64) {
+        self.cells[class][slot] += weight;
+        self.all[slot] += weight;
+        self.touched.push((class, slot));
+    }
+
+    fn clear(&mut self) {
+        for (class, slot) in self.touched.drain(..) {
+            (self.cells[class][slot], self.all[slot]) = (0.0, 0.0);
+        }
+    }
+
+    /// The weight that is far enough from `time`.
+    fn of(&self, (class, slot): Time) -> f64 {
+        let far = |other: usize| match other.abs_diff(slot) < self.margin.lag {
+            true => self.all[other] - self.cells[class][other],
+            false => self.all[other],
+        };
+        (0..SLOTS).map(far).sum()
+    }
+}
+
+/// The number of nodes, from the overlaps of the pairs of draws that are far apart in time; `None`
+/// if there are none. With `check`, an induced edge counts only if both ends list it.
+pub(crate) fn nodes(
+    sample: &Sample,
+    graph: &impl Graph,
+    overlap: Overlap,
+    check: bool,
+) -> Result<Option<Linear>, EstimateError> {
+    let layout = Layout::new(sample);
+    let (mut draws, margin) = timed(sample, &layout, graph, overlap)?;
+    let sum = |terms: Vec<(usize, f64)>| {
+        let mut sum = Linear::sum(layout.batches(), terms);
+        // A batch is in a pair as its first member, and as its second.
+        sum.influence.iter_mut().for_each(|part| *part *= 2.0);
+        sum
+    };
+    let expected = sum(expected(&draws, margin));
+    draws.sort_by_key(|draw| (draw.node, draw.time));
+    let observed = sum(observed(&draws, margin, graph, overlap, check)?);
+    Ok((observed.value > 0.0).then(|| &expected / &observed))
+}
+
+/// The visits that may be paired. Stated draws only correct them, and have no list.
+fn timed(
+    sample: &Sample,
+    layout: &Layout,
+    graph: &impl Graph,
+    overlap: Overlap,
+) -> Result<(Vec<Timed>, Margin), EstimateError> {
+    let all = sample.series();
+    let longest = all.iter().map(|one| one.units().len()).fold(1, usize::max);
+    let slots = |steps: usize| (steps * SLOTS).div_ceil(longest);
+    let chains = all.iter().filter(|one| one.design() == Design::Chain);
+    let steps = THRESHOLDS.safety_margin;
+    let margin = match chains.count() {
+        0 => Margin { lag: 1, head: 0 },
+        1 => Margin {
+            lag: 1 + slots(steps).min(SLOTS / 4),
+            head: 0,
+        },
+        _ => Margin {
+            lag: 1 + slots(steps),
+            head: slots(steps / 2).min(SLOTS / 4),
+        },
+    };
+    let mut draws = Vec::new();
+    for (index, series) in all.iter().enumerate() {
+        for (unit, members) in series.units().enumerate() {
+            let time = (index % CLASSES, unit * SLOTS / longest);
+            for draw in members
+                .iter()
+                .filter(|draw| !draw.stated && time.1 >= margin.head)
+            {
+                let degree = match overlap {
+                    Overlap::Repeats => 1,
+                    _ => graph.degree(draw.node).map_err(unfetched)?,
+                };
+                draws.push(Timed {
+                    node: draw.node,
+                    time,
+                    batch: layout.batch(index, unit),
+                    weight: draw.weight,
+                    degree: (degree as f64).powi(overlap.power()),
+                });
+            }
+        }
+    }
+    Ok((draws, margin))
+}
+
+/// By batch, the weighted overlap that the pairs would have in a graph of one node.
+fn expected(draws: &[Timed], margin: Margin) -> Vec<(usize, f64)> {
+    let (mut weights, mut degrees) = (Partners::new(margin), Partners::new(margin));
+    for draw in draws {
+        weights.add(draw.time, draw.weight);
+        degrees.add(draw.time, draw.weight * draw.degree);
+    }
+    let mut terms = Vec::with_capacity(draws.len());
+    for draws in draws.chunk_by(|a, b| a.time == b.time) {
+        let (weight, degree) = (weights.of(draws[0].time), degrees.of(draws[0].time));
+        let term = |draw: &Timed| {
+            (
+                draw.batch,
+                draw.weight * (degree + draw.degree * weight) / 2.0,
+            )
+        };
+        terms.extend(draws.iter().map(term));
+    }
+    terms
+}
+
+/// By batch, the weighted overlap that the pairs have. `draws` are sorted by node and time.
+fn observed(
+    draws: &[Timed],
+    margin: Margin,
+    graph: &impl Graph,
+    overlap: Overlap,
+    check: bool,
+) -> Result<Vec<(usize, f64)>, EstimateError> {
+    let by_time = |visits: &[Timed]| -> Vec<(Time, f64)> {
+        let times = visits.chunk_by(|a, b| a.time == b.time);
+        let sum = |same: &[Timed]| (same[0].time, same.iter().map(|draw| draw.weight).sum());
+        times.map(sum).collect()
+    };
+    let nodes = || draws.chunk_by(|a, b| a.node == b.node);
+    // What a draw is paired with on naming each node: its visits, or those of all that list it.
+    let mut targets: Map<NodeId, Vec<(Time, f64)>> = Map::default();
+    for visits in nodes() {
+        let (node, weights) = (visits[0].node, by_time(visits));
+        let keys = match overlap {
+            Overlap::CommonNeighbors => graph.neighbors(node).map_err(unfetched)?,
+            _ => &[node],
+        };
+        for &key in keys {
+            targets.entry(key).or_default().extend(&weights);
+        }
+    }
+    for weights in targets.values_mut().filter(|weights| weights.len() > SLOTS) {
+        weights.sort_by_key(|&(time, _)| time);
+        weights.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+            next.0 == kept.0
         });
-        let mut draws = Vec::with_capacity(terms.terms.len());
-        // Stated values only correct the visits, and their nodes have no list.
-        for (term, slot) in terms
-            .terms
-            .iter()
-            .zip(slots)
-            .filter(|(term, _)| !term.item.stated)
-        {
-            let degree = if overlap == Overlap::Repeats {
-                1
-            } else {
-                graph.degree(term.item.node).map_err(unfetched)?
-            };
-            let degree = (degree as f64).powi(overlap.power());
-            draws.push(Timed {
-                node: term.item.node,
-                slot,
-                batch: term.batch,
-                weight: term.weight,
-                degree,
-            });
-        }
-        let longest = sample
-            .series()
-            .iter()
-            .map(|series| series.units().len())
-            .max()
-            .unwrap_or(1);
-        let empty = vec![[0.0; SLOTS]; terms.layout.batches()];
-        let gap = 1 + (LEAST_GAP * SLOTS).div_ceil(longest).min(SLOTS / 4);
-        let mut overlaps = Self {
-            observed: empty.clone(),
-            expected: empty,
-            gap,
+    }
+
+    let (mut partners, mut terms) = (Partners::new(margin), Vec::with_capacity(draws.len()));
+    for visits in nodes() {
+        let node = visits[0].node;
+        let named = match overlap {
+            Overlap::Repeats => &[node],
+            _ => graph.neighbors(node).map_err(unfetched)?,
         };
-        overlaps.expect(&draws);
-        overlaps.observe(draws, graph, overlap, check)?;
-        Ok(overlaps)
-    }
-
-    fn expect(&mut self, draws: &[Timed]) {
-        let (mut weights, mut degrees) = ([0.0; SLOTS], [0.0; SLOTS]);
-        for draw in draws {
-            weights[draw.slot] += draw.weight;
-            degrees[draw.slot] += draw.weight * draw.degree;
-        }
-        for draw in draws {
-            for slot in 0..SLOTS {
-                let both_ways = degrees[slot] + draw.degree * weights[slot];
-                self.expected[draw.batch][slot.abs_diff(draw.slot)] +=
-                    draw.weight * both_ways / 2.0;
+        for (&other, weights) in named.iter().filter_map(|v| targets.get_key_value(v)) {
+            if !check || graph.linked(node, other).map_err(unfetched)? {
+                weights.iter().for_each(|&(time, w)| partners.add(time, w));
             }
         }
-    }
-
-    fn observe(
-        &mut self,
-        mut draws: Vec<Timed>,
-        graph: &impl Graph,
-        overlap: Overlap,
-        check: bool,
-    ) -> Result<(), EstimateError> {
-        draws.sort_by_key(|draw| (draw.node, draw.slot));
-        let nodes: Vec<_> = draws.chunk_by(|a, b| a.node == b.node).collect();
-        if overlap == Overlap::CommonNeighbors {
-            for (visits, found) in nodes.iter().zip(sharing_neighbors(&nodes, graph)?) {
-                self.credit(visits, &found);
-            }
-            return Ok(());
+        for same in visits.chunk_by(|a, b| a.time == b.time) {
+            let found = partners.of(same[0].time);
+            terms.extend(same.iter().map(|draw| (draw.batch, draw.weight * found)));
         }
-        let weights = |visits: &&[Timed]| (visits[0].node, by_slot(visits).collect());
-        let weights: Map<NodeId, Vec<_>> = nodes.iter().map(weights).collect();
-        for visits in nodes {
-            let (node, mut found) = (visits[0].node, [0.0; SLOTS]);
-            let others = match overlap {
-                Overlap::Repeats => &[node],
-                _ => graph.neighbors(node).map_err(unfetched)?,
-            };
-            for (&other, weights) in others.iter().filter_map(|v| weights.get_key_value(v)) {
-                if !check || graph.linked(node, other).map_err(unfetched)? {
-                    add(&mut found, weights.iter().copied());
-                }
-            }
-            self.credit(visits, &found);
-        }
-        Ok(())
+        partners.clear();
     }
-
-    /// Records that each of `visits` overlaps draws of the weight `found` in each slot.
-    fn credit(&mut self, visits: &[Timed], found: &[f64; SLOTS]) {
-        for draw in visits {
-            for (slot, weight) in found.iter().enumerate() {
-                self.observed[draw.batch][slot.abs_diff(draw.slot)] += draw.weight * weight;
-            }
-        }
-    }
-
-    /// The number of nodes, from the pairs of draws at least `gap` slots apart; `None` if none overlap.
-    pub(crate) fn nodes(&self, gap: usize) -> Option<Linear> {
-        let sum = |table: &Table| {
-            let rows = table.iter().map(|row| row[gap..].iter().sum::<f64>());
-            let mut sum = Linear::sum(table.len(), rows.enumerate());
-            // A batch is in a pair as its first member, and as its second.
-            sum.influence.iter_mut().for_each(|part| *part *= 2.0);
-            sum
-        };
-        let observed = sum(&self.observed);
-        (observed.value > 0.0).then(|| &sum(&self.expected) / &observed)
-    }
-}
-
-/// The weight that the visits of one node have in each of their slots.
-fn by_slot(visits: &[Timed]) -> impl Iterator<Item = (usize, f64)> {
-    let slots = visits.chunk_by(|a, b| a.slot == b.slot);
-    slots.map(|draws| (draws[0].slot, draws.iter().map(|draw| draw.weight).sum()))
-}
-
-fn add(sums: &mut [f64; SLOTS], weights: impl Iterator<Item = (usize, f64)>) {
-    weights.for_each(|(slot, weight)| sums[slot] += weight);
-}
-
-/// For the visits of each node, the weight in each slot of the draws that list what it lists, once
-/// for each such neighbour.
-fn sharing_neighbors(nodes: &[&[Timed]], graph: &impl Graph) -> Result<Table, EstimateError> {
-    let (mut own, mut entries) = (vec![[0.0; SLOTS]; nodes.len()], Vec::new());
-    for (lister, visits) in nodes.iter().enumerate() {
-        add(&mut own[lister], by_slot(visits));
-        let list = graph.neighbors(visits[0].node).map_err(unfetched)?;
-        entries.extend(list.iter().map(|&listed| (listed, lister)));
-    }
-    entries.sort_unstable();
-    let mut found = vec![[0.0; SLOTS]; nodes.len()];
-    for listers in entries.chunk_by(|a, b| a.0 == b.0) {
-        let mut all = [0.0; SLOTS];
-        for &(_, lister) in listers {
-            add(&mut all, own[lister].into_iter().enumerate());
-        }
-        for &(_, lister) in listers {
-            add(&mut found[lister], all.into_iter().enumerate());
-        }
-    }
-    Ok(found)
+    Ok(terms)
 }

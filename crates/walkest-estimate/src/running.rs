@@ -1,6 +1,7 @@
 //! A mean with an interval, in bounded memory.
 
 use walkest_diagnostics::Moments;
+use walkest_graph::NodeId;
 
 use crate::layout::Layout;
 use crate::terms::{Term, Terms, checked};
@@ -122,6 +123,7 @@ impl RunningMean {
                 whole.merge(block);
                 terms.terms.push(Term {
                     batch: terms.layout.batch(series, unit),
+                    source: NodeId(terms.terms.len() as u32),
                     weight: block.weight(),
                     item: block.mean().map_err(|_| EstimateError::NotFinite)?,
                 });

@@ -41,6 +41,8 @@ pub struct Sample<D = Draw> {
     parts: Vec<Part>,
     pub(crate) doubt: Option<Doubt>,
     pub(crate) level: Level,
+    /// The share by which a figure may be off without its variance showing it.
+    pub(crate) bias: f64,
     /// The number of possible ids, if its one series is of trials among them.
     pub(crate) frame: Option<f64>,
     /// Worked out when it is first asked for.
@@ -93,6 +95,7 @@ impl<D: Weighted> Sample<D> {
             parts: vec![whole],
             doubt: (scale == Scale::Uncorrected).then_some(Doubt::Uncorrected),
             level: Level::default(),
+            bias: 0.0,
             frame: None,
             mixing: OnceLock::new(),
         }
@@ -282,6 +285,7 @@ impl<D: Weighted> Sample<D> {
             parts: self.parts.clone(),
             doubt: self.doubt(),
             level: self.level,
+            bias: self.bias,
             frame: self.frame,
             mixing: OnceLock::from(None),
         }

@@ -5,8 +5,8 @@ use walkest_graph::{Graph, Set};
 use crate::checks::THRESHOLDS;
 use crate::interval::Spread;
 use crate::linear::Linear;
-use crate::overlap::Overlaps;
-use crate::terms::{RARE, Terms};
+use crate::overlap;
+use crate::terms::Terms;
 use crate::{Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value};
 
 /// Whether every entry of a list is a link that a walk could cross.
@@ -128,12 +128,9 @@ impl<'a> Size<'a> {
             _ => return Err(EstimateError::ClosedLinks),
         };
         let mut size = Self::unscaled(sample, graph, openness)?;
-        let overlaps = Overlaps::new(sample, graph, overlap, check)?;
-        let nodes = overlaps
-            .nodes(overlaps.gap)
-            .ok_or(EstimateError::NoOverlap {
-                at_least: size.known,
-            })?;
+        let at_least = size.known;
+        let nodes = overlap::nodes(sample, graph, overlap, check)?;
+        let nodes = nodes.ok_or(EstimateError::NoOverlap { at_least })?;
         size.scale = Some(&nodes / &size.degrees.weight()?);
         size.open_power = i32::from(check);
         size.doubt = (size.roughness() > THRESHOLDS.guessed_size).then_some(Doubt::TooFewDraws);
@@ -186,6 +183,12 @@ impl<'a> Size<'a> {
         self.degrees.layout.spread(&nodes).variance.sqrt() / nodes.value
     }
 
+    /// What a weighted sum is multiplied by, with this power of the open share.
+    fn expansion(&self, open_power: i32) -> f64 {
+        let scale = self.scale.as_ref().map_or(1.0, |scale| scale.value);
+        scale * self.open.map_or(1.0, |(open, _)| open.powi(open_power))
+    }
+
     /// The total that a weighted `sum` stands for, times this power of the open share, and its error.
     fn expand(&self, sum: Linear, open_power: i32) -> Result<(f64, Spread), EstimateError> {
         let total = self.scaled(sum);
@@ -226,8 +229,16 @@ impl<'a> Size<'a> {
     /// # Errors
     /// If that share is [unknown](Openness::Unknown).
     pub fn edges(&self) -> Result<Estimate, EstimateError> {
-        let (edges, spread) =
-            self.expand(self.degrees.sum(|degree| degree / 2.0), self.open_power + 1)?;
+        self.links(0.5)
+    }
+
+    /// The number of links, where each open list entry is this `share` of one.
+    pub(crate) fn links(&self, share: f64) -> Result<Estimate, EstimateError> {
+        let (links, power) = (|degree: &f64| degree * share, self.open_power + 1);
+        let (edges, spread) = self.expand(self.degrees.sum(links), power)?;
+        let spread = self
+            .degrees
+            .with_tails(spread, self.expansion(power), links);
         // On a census, only rounding keeps the product from being whole.
         spread.proportional(if self.degrees.layout.is_exact() {
             edges.round()
@@ -244,8 +255,8 @@ impl<'a> Size<'a> {
         let values = self.sample.numbers(value)?;
         values.weight()?;
         let (total, spread) = self.expand(values.sum(|&x| x), self.open_power)?;
-        let is_rare = (1..RARE).contains(&values.drawn(&values.terms, |&x| x != 0.0));
-        let spread = spread.doubting(is_rare.then_some(Doubt::TooFewDraws));
+        let spread = values.with_tails(spread, self.expansion(self.open_power), |&x| x);
+        let spread = spread.doubting(values.rarity(values.hits(&values.terms, |&x| x != 0.0)));
         if values.terms.iter().all(|term| term.item >= 0.0) {
             spread.proportional(total)
         } else {

@@ -96,6 +96,7 @@ impl Links {
     ) -> Terms<f64> {
         let valued = |term: Term<Link>| Term {
             batch: term.batch,
+            source: term.source,
             weight: term.weight,
             item: value(&term.item),
         };

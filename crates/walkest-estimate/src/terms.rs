@@ -1,17 +1,21 @@
 //! Weighted items in batches: what every estimator sums over.
 
+use walkest_graph::{Map, NodeId, Set};
+
 use crate::checks::THRESHOLDS;
 use crate::draw::Weighted;
 use crate::layout::Layout;
 use crate::linear::Linear;
-use crate::{Estimate, EstimateError, Sample, Value};
+use crate::{Doubt, Estimate, EstimateError, Sample, Value};
 
 /// A share with fewer hits than this is rare.
-pub(crate) const RARE: usize = THRESHOLDS.least_hits;
+const RARE: f64 = THRESHOLDS.least_hits as f64;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Term<T> {
     pub(crate) batch: usize,
+    /// See [`Weighted::source`].
+    pub(crate) source: NodeId,
     pub(crate) weight: f64,
     pub(crate) item: T,
 }
@@ -43,6 +47,7 @@ impl<D: Weighted> Sample<D> {
             let weight = weight.ok_or(EstimateError::NotFinite)?;
             terms.extend(item(draw)?.map(|item| Term {
                 batch,
+                source: draw.source(),
                 weight,
                 item,
             }));
@@ -84,10 +89,27 @@ impl<T> Terms<T> {
             .ok_or(EstimateError::NoValues)
     }
 
-    /// How many of `part` were drawn at random, and are `picked`, up to [`RARE`].
-    pub(crate) fn drawn(&self, part: &[Term<T>], picked: impl Fn(&T) -> bool) -> usize {
-        let counts = |term: &&Term<T>| self.layout.is_random(term.batch) && picked(&term.item);
-        part.iter().filter(counts).take(RARE).count()
+    /// How many equal hits those of `part` are worth that were drawn at random and are `picked`:
+    /// Kish's count, with all the draws of one source as one. Infinite if they are common.
+    pub(crate) fn hits(&self, part: &[Term<T>], picked: impl Fn(&T) -> bool) -> f64 {
+        let counts = |term: &&Term<T>| picked(&term.item) && self.layout.is_random(term.batch);
+        let mut weights: Map<NodeId, f64> = Map::default();
+        for term in part.iter().filter(counts) {
+            *weights.entry(term.source).or_default() += term.weight;
+            if weights.len() >= THRESHOLDS.common_hits {
+                return f64::INFINITY;
+            }
+        }
+        let sum = |power| weights.values().map(|w| w.abs().powi(power)).sum::<f64>();
+        (sum(1).powi(2) / sum(2)).max(0.0)
+    }
+
+    /// Doubts a figure that rests on a few of the many sources that were drawn.
+    pub(crate) fn rarity(&self, hits: f64) -> Option<Doubt> {
+        let mut sources = Set::default();
+        let is_many =
+            |term: &Term<T>| sources.insert(term.source) && sources.len() >= THRESHOLDS.least_lists;
+        (0.0 < hits && hits < RARE && self.terms.iter().any(is_many)).then_some(Doubt::TooFewDraws)
     }
 
     /// The estimate of a `share` that had this many `hits`, or misses, in `draws`. A few hits say
@@ -95,7 +117,7 @@ impl<T> Terms<T> {
     pub(crate) fn share_estimate(
         &self,
         share: &Linear,
-        hits: usize,
+        hits: f64,
         draws: f64,
     ) -> Result<Estimate, EstimateError> {
         let mut spread = self.layout.spread(share);
@@ -103,7 +125,16 @@ impl<T> Terms<T> {
             let binomial = share.value * (1.0 - share.value) / draws;
             spread.widening = spread.widening.max((binomial / spread.variance).sqrt());
         }
-        spread.share(share.value, draws)
+        let mut estimate = spread
+            .doubting(self.rarity(hits))
+            .share(share.value, draws)?;
+        // A group that hangs on few links can be large and still be missed by all that follow links.
+        if hits == 0.0 && !self.layout.is_exact() {
+            let is_bounded = self.layout.is_independent();
+            estimate.low = estimate.low.filter(|_| is_bounded || share.value < 0.5);
+            estimate.high = estimate.high.filter(|_| is_bounded || share.value > 0.5);
+        }
+        Ok(estimate)
     }
 
     /// Kish's count: as many equally weighted draws would say as much, were all independent.
@@ -133,7 +164,7 @@ impl Terms<f64> {
     /// The mean of values from 0 to 1, which stand for this many equally weighted `draws`.
     pub(crate) fn share(&self, draws: f64) -> Result<Estimate, EstimateError> {
         let share = &self.sum(|&x| x) / &self.weight()?;
-        let hits = [0.0, 1.0].map(|end| self.drawn(&self.terms, |&x| x != end));
+        let hits = [0.0, 1.0].map(|end| self.hits(&self.terms, |&x| x != end));
         self.share_estimate(&share, hits[0].min(hits[1]), draws)
     }
 
@@ -146,6 +177,7 @@ impl Terms<f64> {
         let squares = self.sum(|x| (x - origin - mean.value).powi(2));
         let spread = self.layout.spread(&mean);
         let spread = spread.of_unit_variance(squares.value / weight.value);
+        let spread = self.with_tails(spread, weight.value.recip(), |&x| x);
         if self.terms.iter().all(|term| term.item >= 0.0) {
             spread.proportional(origin + mean.value)
         } else {

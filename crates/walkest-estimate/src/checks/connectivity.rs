@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use walkest_graph::{Crawl, Graph, Map, Node, NodeId, Set, Status};
+use walkest_graph::{Crawl, Graph, Map, Node, NodeId, Set, Status, View};
 
-use super::THRESHOLDS;
+use super::{THRESHOLDS, bottlenecks};
 use crate::draw::Weighted;
 use crate::{Design, Doubt, Drawn, Scale, Series};
 
@@ -15,14 +15,25 @@ pub(crate) fn doubt<K, P>(
     starts: &[NodeId],
     is_exact: bool,
 ) -> Option<Doubt> {
-    if drawn.connected && never_met(crawl, drawn, starts) {
+    if drawn.connected && crawl.cache().view() == View::Out {
+        // No walk along out-links has a known law, and the starts need not meet.
+        (!is_exact).then_some(Doubt::OneWay)
+    } else if drawn.connected && never_met(crawl, drawn, starts) {
         Some(Doubt::NeverMet)
     } else if is_exact || drawn.nodes.scale() == Scale::Uncorrected {
         None
     } else if crawl.fetched().len() < THRESHOLDS.least_lists {
         drawn.nodes.doubt().or(Some(Doubt::TooFewDraws))
+    } else if !drawn.connected {
+        None
+    } else if expands_slowly(crawl) {
+        Some(Doubt::Lingering)
     } else {
-        (drawn.connected && expands_slowly(crawl)).then_some(Doubt::Lingering)
+        let has_traps = || bottlenecks::has_traps(crawl.cache(), &drawn.nodes);
+        drawn
+            .nodes
+            .doubt()
+            .or_else(|| has_traps().then_some(Doubt::Bottleneck))
     }
 }
 
@@ -30,8 +41,10 @@ pub(crate) fn doubt<K, P>(
 pub(crate) fn is_open<K, P>(crawl: &Crawl<K, P>) -> bool {
     crawl.fetched().all(|node| {
         let (from, list) = (node.crawl_number(), list(crawl, node));
-        !matches!(node.status(), Status::Private | Status::Hub)
-            && list.iter().all(|&to| crawl.linked(from, to) != Ok(false))
+        !matches!(
+            node.status(),
+            Status::Private | Status::Hub | Status::Skipped
+        ) && list.iter().all(|&to| crawl.linked(from, to) != Ok(false))
     })
 }
 
@@ -39,19 +52,22 @@ fn list<'a, K, P>(crawl: &'a Crawl<K, P>, node: Node<'_, K, P>) -> &'a [NodeId] 
     crawl.neighbors(node.crawl_number()).unwrap_or_default()
 }
 
-/// Whether the fetched nodes have a thin frontier that is not shrinking, as a patch of a map has.
+/// Whether the frontier is thin and not shrinking, as that of a patch of a map is, or was always
+/// very thin, as on a ring.
 fn expands_slowly<K, P>(crawl: &Crawl<K, P>) -> bool {
-    let lists = || crawl.fetched().map(|node| list(crawl, node));
-    let (frontier, earlier) = (crawl.seen() - lists().len(), lists().len() * 3 / 4);
-    let listed = lists().filter(|list| !list.is_empty()).count();
     // Nodes are numbered as they are met, so the highest tells how many had been.
-    let frontier_before = || {
-        let highest = lists().take(earlier).flatten().max();
-        highest.map_or(0, |highest| (highest.index() + 1).saturating_sub(earlier))
-    };
+    let (mut met, mut listed, mut frontiers) = (0, 0, Vec::new());
+    for (count, list) in (1..).zip(crawl.fetched().map(|node| list(crawl, node))) {
+        met = list.iter().fold(met, |met, node| met.max(node.index() + 1));
+        listed += usize::from(!list.is_empty());
+        frontiers.push(met.saturating_sub(count));
+    }
+    let share = |frontier: &usize| *frontier as f64 / listed as f64;
+    let (now, widest) = (frontiers.last(), frontiers.iter().max());
+    let (thin, very_thin) = THRESHOLDS.thin_frontier;
     listed >= THRESHOLDS.least_lists
-        && (frontier as f64) < THRESHOLDS.thin_frontier * listed as f64
-        && frontier >= frontier_before()
+        && (now.map(share) < Some(thin) && now >= frontiers.get(frontiers.len() * 3 / 4)
+            || widest.map(share) < Some(very_thin))
 }
 
 /// Whether no fetched links join the starts, although enough was fetched that some should.
@@ -133,14 +149,14 @@ enum Part {
 }
 
 /// Records that two searches have met, and says whether that is news.
-fn join(parents: &mut [usize], one: usize, other: usize) -> bool {
+pub(super) fn join(parents: &mut [usize], one: usize, other: usize) -> bool {
     let [ours, theirs] = [one, other].map(|search| root(parents, search));
     parents[theirs] = ours;
     ours != theirs
 }
 
 /// The search that stands for all those that have met `search`.
-fn root(parents: &mut [usize], mut search: usize) -> usize {
+pub(super) fn root(parents: &mut [usize], mut search: usize) -> usize {
     while parents[search] != search {
         parents[search] = parents[parents[search]];
         search = parents[search];

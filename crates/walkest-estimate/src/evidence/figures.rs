@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use walkest_graph::{Graph, Node, NodeId};
+use walkest_graph::{Graph, Node, NodeId, View};
 
 use super::{Evidence, Purpose};
 use crate::checks::connectivity;
@@ -123,10 +123,11 @@ impl<K, P> Evidence<'_, K, P> {
     /// # Errors
     /// As for [`Size::new`].
     pub fn nodes(&self) -> Result<Estimate> {
-        let sample = self.usual(Purpose::Totals);
+        // A stated node is weighted by its stated degree.
+        let sample = self.sample_for(Purpose::Totals, self.audit(|node| node.degree()))?;
         // With no hit there is no draw, but there is still a bound.
         let bound = sample.size_by_trials().filter(|_| sample.weight() == 0.0);
-        bound.unwrap_or_else(|| self.size(sample)?.nodes())
+        bound.unwrap_or_else(|| self.size(&sample)?.nodes())
     }
 
     /// The number of links between nodes of the population.
@@ -141,7 +142,7 @@ impl<K, P> Evidence<'_, K, P> {
             },
             error => error,
         });
-        size?.edges()
+        size?.links(if self.is_directed() { 1.0 } else { 0.5 })
     }
 
     /// The sampled links, which give clustering, transitivity and assortativity.
@@ -149,6 +150,27 @@ impl<K, P> Evidence<'_, K, P> {
     /// # Errors
     /// If the method drew no list entries.
     pub fn links(&self) -> Result<Links> {
+        self.require_undirected()?;
+        self.entries()
+    }
+
+    fn is_directed(&self) -> bool {
+        self.crawl.cache().view() == View::Out
+    }
+
+    fn require_undirected(&self) -> Result<()> {
+        let error = EstimateError::Undefined(
+            "this figure needs both lists of a node, not only its out-links",
+        );
+        if self.is_directed() {
+            Err(error)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The sampled links, in whichever direction the view has them.
+    fn entries(&self) -> Result<Links> {
         let nodes = self.usual(Purpose::Means);
         let links = if let Some(everyone) = self.everyone() {
             let nets: Vec<_> = everyone.iter().map(|&v| EgoNet::new(v, 1.0)).collect();
@@ -167,6 +189,7 @@ impl<K, P> Evidence<'_, K, P> {
     /// # Errors
     /// If no distance has been measured.
     pub fn distance(&self) -> Result<Estimate> {
+        self.require_undirected()?;
         let nodes = self.usual(Purpose::Means);
         let distance = match (self.everyone(), &self.drawn.distances[..]) {
             (Some(everyone), _) => census_distance_at(nodes.level, &everyone, self.crawl),
@@ -190,7 +213,7 @@ impl<K, P> Evidence<'_, K, P> {
         if connectivity::is_open(self.crawl) {
             return Size::new(sample, self.crawl, Openness::Open);
         }
-        let links = self.links();
+        let links = self.entries();
         let openness = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
         Size::new(sample, self.crawl, openness)
     }

@@ -1,15 +1,14 @@
 //! A crawl and what was drawn from it, checked and ready to estimate from.
 
+mod audit;
 mod figures;
 
-use std::borrow::Cow;
 use std::fmt;
 
 use walkest_graph::{Crawl, Node, NodeId};
 
-use crate::checks::auxiliary::Audit;
-use crate::checks::{THRESHOLDS, connectivity};
-use crate::{Doubt, Draw, Drawn, EstimateError, Level, Sample, Value, WeightedNode};
+use crate::checks::{THRESHOLDS, connectivity, reciprocity};
+use crate::{Doubt, Draw, Drawn, Level, Sample, WeightedNode};
 
 /// A crawl and what a method drew from it: the source of every estimate of a survey.
 ///
@@ -44,7 +43,8 @@ impl<'a, K, P> Evidence<'a, K, P> {
     ) -> Self {
         let census = census.map(|nodes| Sample::census(nodes.iter().copied()));
         let is_exact = census.is_some() || drawn.nodes.is_exact();
-        let doubt = connectivity::doubt(crawl, &drawn, starts, is_exact);
+        let doubt = reciprocity::doubt(crawl.cache())
+            .or_else(|| connectivity::doubt(crawl, &drawn, starts, is_exact));
         let mut evidence = Self {
             crawl,
             drawn,
@@ -128,41 +128,6 @@ impl<'a, K, P> Evidence<'a, K, P> {
         let totals = self.drawn.totals.as_ref();
         let special = totals.filter(|_| purpose == Purpose::Totals);
         (self.census.as_ref().or(special)).unwrap_or(&self.drawn.nodes)
-    }
-
-    /// Audits a function whose values are to be summed. Join those of several with [`Audit::and`].
-    pub(crate) fn audit<V: Value>(&self, value: impl Fn(Node<'_, K, P>) -> V) -> Audit {
-        if self.has_stated_draws() {
-            Audit::of_number(self.crawl, value)
-        } else {
-            Audit::default()
-        }
-    }
-
-    /// Audits a function that sorts nodes into categories.
-    pub(crate) fn audit_category<T: PartialEq>(
-        &self,
-        category: impl Fn(Node<'_, K, P>) -> Option<T>,
-    ) -> Audit {
-        if self.has_stated_draws() {
-            Audit::of_category(self.crawl, category)
-        } else {
-            Audit::default()
-        }
-    }
-
-    fn has_stated_draws(&self) -> bool {
-        self.usual(Purpose::Means).draws().any(|draw| draw.stated)
-    }
-
-    /// The sample to sum the audited functions over, with every doubt that they inherit.
-    pub(crate) fn sample_for(
-        &self,
-        purpose: Purpose,
-        audit: Audit,
-    ) -> Result<Cow<'_, Sample>, EstimateError> {
-        let fetched = self.drawn.fetched.as_ref().filter(|_| audit.needs_fetched);
-        Ok(Cow::Borrowed(fetched.unwrap_or(self.usual(purpose))))
     }
 }
 

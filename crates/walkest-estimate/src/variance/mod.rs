@@ -6,7 +6,7 @@ mod chains;
 mod rounds;
 
 pub(crate) use chains::Chains;
-pub(crate) use rounds::Rounds;
+pub(crate) use rounds::{Rounds, trend};
 
 use crate::Doubt;
 use crate::checks::THRESHOLDS;

@@ -52,6 +52,24 @@ impl Rounds {
     }
 }
 
+/// The slope of the rounds' totals against time, over its heteroskedasticity-robust standard error.
+pub(crate) fn trend(shares: &[f64], parts: &[f64]) -> f64 {
+    let (mut points, mut earlier) = (Vec::new(), 0.0);
+    for (share, residual) in residuals(parts, shares) {
+        points.push((share, earlier + share / 2.0 - 0.5, residual));
+        earlier += share;
+    }
+    let sum = |term: &dyn Fn(f64, f64, f64) -> f64| -> f64 {
+        points.iter().map(|&(a, t, r)| term(a, t, r)).sum()
+    };
+    let (covariance, variance) = (sum(&|a, t, r| a * t * r), sum(&|a, t, _| a * t * t));
+    let slope = covariance / variance;
+    // Each error is taken as if its own round had been left out, since rounds are few.
+    let error = |a: f64, t: f64, r: f64| a * t * (r - slope * t) / (1.0 - a - a * t * t / variance);
+    let is_enough = points.len() as f64 > THRESHOLDS.least_freedom + 2.0;
+    f64::from(is_enough) * covariance / sum(&|a, t, r| error(a, t, r).powi(2)).sqrt()
+}
+
 /// Each round's share `a_r`, and its residual `T_r - T`.
 fn residuals(parts: &[f64], shares: &[f64]) -> Vec<(f64, f64)> {
     let (mut settled, mut later, mut totals) = (0.0, 1.0, Vec::new());

@@ -1,0 +1,75 @@
+//! Heavy tails: whether values larger than any that were drawn could move a sum.
+//!
+//! The largest terms are taken to follow a Pareto law, whose shape `k` is estimated as by Hill. The
+//! variance is infinite from `k = 0.5`, and the mean from `k = 1`. Pareto-smoothed importance
+//! sampling judges its weights in the same way.
+
+use walkest_graph::Map;
+
+use super::THRESHOLDS;
+use crate::Doubt;
+use crate::interval::Spread;
+use crate::terms::Terms;
+
+/// The Pareto shape of the positive `values`, one standard error above Hill's estimate, and the
+/// largest value that such a law usually gives. A sample that lacks its tail has too low a shape.
+fn hill(mut values: Vec<f64>) -> Option<(f64, f64)> {
+    let count = THRESHOLDS.tail_size * (values.len() as f64).sqrt();
+    values.retain(|&x| x > 0.0);
+    let count = (count as usize).min(values.len() / 3);
+    if count < THRESHOLDS.least_hits / 2 {
+        return None;
+    }
+    let (tail, &mut threshold, _) = values.select_nth_unstable_by(count, |a, b| b.total_cmp(a));
+    let shape = tail.iter().map(|x| (x / threshold).ln()).sum::<f64>() / count as f64;
+    let (upper, count) = (shape * (1.0 + (count as f64).sqrt().recip()), count as f64);
+    Some((upper, threshold * count.powf(shape)))
+}
+
+impl<T> Terms<T> {
+    /// `spread`, with an allowance for the tails of `residual`, where the figure's error is
+    /// `scale * sum w residual`.
+    ///
+    /// A tail counts as far as both the values and their weighted terms have it. Weights that fall
+    /// as the values rise, as a walk's do with the degree, remove it.
+    pub(crate) fn with_tails(
+        &self,
+        mut spread: Spread,
+        scale: f64,
+        residual: impl Fn(&T) -> f64,
+    ) -> Spread {
+        if !spread.variance.is_normal() {
+            return spread;
+        }
+        let random = || (self.terms.iter()).filter(|term| self.layout.is_random(term.batch));
+        let mut values: Vec<_> = random().map(|term| residual(&term.item)).collect();
+        let Some(last) = values.len().checked_sub(1) else {
+            return spread;
+        };
+        for (end, sign, rank) in [(0, -1.0, last - last / 4), (1, 1.0, last / 4)] {
+            // The far quartile is the origin, so that neither a shift nor the tail itself matters.
+            let origin = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
+            let excess = |value: f64| (sign * (value - origin)).max(0.0);
+            let of_values = hill(values.iter().copied().map(excess).collect());
+            let Some((of_values, _)) = of_values.filter(|&(k, _)| k > THRESHOLDS.pareto_shape.0)
+            else {
+                continue;
+            };
+            // A control variate cancels against the other terms of its node.
+            let mut sums: Map<_, f64> = Map::default();
+            for term in random() {
+                *sums.entry(term.source).or_default() += term.weight * excess(residual(&term.item));
+            }
+            let Some((of_terms, largest)) = hill(sums.into_values().collect()) else {
+                continue;
+            };
+            let (shape, most) = (of_values.min(of_terms), THRESHOLDS.pareto_shape.1);
+            // A typical sample ends at `largest`. Under the law, the sum lacks `k / (1 - k)` times that.
+            let (k, least) = (shape.min(most), THRESHOLDS.pareto_shape.0);
+            let odds = |k: f64| k / (1.0 - k);
+            spread.unseen[end] += (odds(k) - odds(least)).max(0.0) * largest * scale;
+            spread = spread.doubting((shape > most).then_some(Doubt::HeavyTail));
+        }
+        spread
+    }
+}
