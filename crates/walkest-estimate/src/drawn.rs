@@ -2,7 +2,8 @@
 
 use walkest_graph::NodeId;
 
-use crate::{ListEntry, Sample, Scale};
+use crate::draw::Weighted;
+use crate::{Draw, ListEntry, Sample, Scale};
 
 /// All that a sampling method hands over for estimation, as plain data.
 ///
@@ -22,6 +23,11 @@ pub struct Drawn {
     pub entries: Option<Sample<ListEntry>>,
     /// The distances measured, as [`mean_distance`](crate::mean_distance) takes them.
     pub distances: Vec<([usize; 2], u32)>,
+    /// Nodes that no draw could reach, such as those that hang on unread pages. Each weight is a
+    /// share of a sample's total weight. They join every sample of nodes as [imputed](crate::Design::Imputed).
+    pub imputed: Vec<Draw>,
+    /// The lengths of the two lists of each imputed node that is read in part and states no counts.
+    pub imputed_degrees: Vec<(NodeId, [u32; 2])>,
     /// Whether the population is only the part of the graph that is connected to the starts.
     pub connected: bool,
     /// Whether the user chose the burn-in or the number of draws, so that no more may be dropped.
@@ -37,6 +43,8 @@ impl Drawn {
             fetched: None,
             entries: None,
             distances: Vec::new(),
+            imputed: Vec::new(),
+            imputed_degrees: Vec::new(),
             connected: true,
             fixed_burn_in: false,
         }
@@ -57,7 +65,13 @@ impl Drawn {
             let theirs = theirs.unwrap_or_else(|| other.nodes.clone());
             Some(Sample::pool([(a, ours), (b, theirs)]))
         };
+        // What each part could not reach counts by that part's share.
+        let imputed = [(a, &one.imputed), (b, &other.imputed)].into_iter();
+        let imputed =
+            imputed.flat_map(|(share, draws)| draws.iter().map(move |d| d.times(share / (a + b))));
         Self {
+            imputed: imputed.collect(),
+            imputed_degrees: [one.imputed_degrees, other.imputed_degrees].concat(),
             totals: special(one.totals, other.totals),
             fetched: special(one.fetched, other.fetched),
             nodes: Sample::pool([(a, one.nodes), (b, other.nodes)]),
@@ -77,7 +91,10 @@ impl Drawn {
             .chain(&self.totals)
             .chain(&self.fetched);
         let mut entries = self.entries.iter().flat_map(Sample::draws);
-        (samples.flat_map(Sample::draws)).all(|draw| fits(draw.node, draw.weight))
+        (samples
+            .flat_map(Sample::draws)
+            .chain(self.imputed.iter().copied()))
+        .all(|draw| fits(draw.node, draw.weight))
             && entries.all(|entry| fits(entry.from.max(entry.to), entry.weight))
     }
 

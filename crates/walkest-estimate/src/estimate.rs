@@ -224,6 +224,11 @@ pub enum Doubt {
     /// What lists state of this value is wrong or unchecked, and the method drew no sample without it.
     #[error("this value cannot be taken from what lists state; use a walk, or state no profiles")]
     Misstated,
+    /// The statistic reads the lists of hubs, which were read only in part.
+    #[error(
+        "this figure needs the unread pages of hubs; raise the budget, or pass on the counts that the API states"
+    )]
+    UnreadPages,
     /// Which nodes have a value depends on their weights, or on when they were fetched.
     #[error("only part of the sample was given a value; estimate from labels in two phases")]
     Missingness,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::checks::THRESHOLDS;
 use crate::draw::Weighted;
 use crate::interval::Spread;
 use crate::linear::Linear;
@@ -36,6 +37,8 @@ pub(crate) struct Layout {
     weights: Vec<f64>,
     /// The batches that were not drawn at random, in order.
     exact: Vec<usize>,
+    /// Those of them that were imputed.
+    imputed: Vec<usize>,
     /// Empty unless several samples were pooled.
     parts: Vec<Pooled>,
 }
@@ -69,7 +72,7 @@ impl Layout {
                     batches: first..layout.batches(),
                     weight,
                     size_share: part.size_share,
-                    is_minor,
+                    is_minor: is_minor && !layout.imputed.contains(&first),
                 });
             }
         }
@@ -97,7 +100,7 @@ impl Layout {
                     .map_or(0..0, |group| first + group.start..first + group.end),
                 Design::Independent => self.reserve(units.min(BATCHES)),
                 Design::Rounds => self.reserve(units),
-                Design::Exact => self.reserve(1),
+                Design::Exact | Design::Imputed => self.reserve(1),
             };
             self.series.push((batches.clone(), units));
             for (unit, draws) in series.units().enumerate() {
@@ -114,7 +117,9 @@ impl Layout {
                     let weights = &self.weights[batches.clone()];
                     Stratum::Rounds(Rounds::new(series.shares(), weights))
                 }
-                Design::Exact => {
+                design @ (Design::Exact | Design::Imputed) => {
+                    self.imputed
+                        .extend((design == Design::Imputed).then_some(batches.start));
                     self.exact.push(batches.start);
                     continue;
                 }
@@ -144,7 +149,15 @@ impl Layout {
     }
 
     pub(crate) fn is_exact(&self) -> bool {
-        self.exact.len() == self.units.len()
+        self.exact.len() == self.units.len() && self.imputed.is_empty()
+    }
+
+    /// `sum` without its imputed terms.
+    pub(crate) fn observed(&self, mut sum: Linear) -> Linear {
+        for &batch in &self.imputed {
+            sum.value -= std::mem::take(&mut sum.influence[batch]);
+        }
+        sum
     }
 
     /// Whether all that was random was drawn independently.
@@ -167,12 +180,16 @@ impl Layout {
         unpooled
     }
 
-    /// How far each minor part moves the figure. That bounds what its unchecked bias can do.
+    /// How far each minor part moves the figure. That bounds what its unchecked bias can do. Then
+    /// the error of each imputed batch.
     fn shifts(&self, influence: &[f64]) -> impl Iterator<Item = f64> {
         let weight: f64 = self.parts.iter().map(|part| part.weight).sum();
         let mean = influence.iter().sum::<f64>() / weight;
         let minor = self.parts.iter().filter(|part| part.is_minor);
-        minor.map(move |p| influence[p.batches.clone()].iter().sum::<f64>() - p.weight * mean)
+        let shift =
+            move |p: &Pooled| influence[p.batches.clone()].iter().sum::<f64>() - p.weight * mean;
+        let imputed = |&batch: &usize| THRESHOLDS.imputation_error * influence[batch];
+        minor.map(shift).chain(self.imputed.iter().map(imputed))
     }
 
     /// `c_r . influence` for each contrast `c_r`.

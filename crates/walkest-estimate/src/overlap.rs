@@ -132,6 +132,7 @@ fn timed(
     overlap: Overlap,
 ) -> Result<(Vec<Timed>, Margin), EstimateError> {
     let all = sample.series();
+    let all = &all[..all.partition_point(|one| one.design() != Design::Imputed)];
     let longest = all.iter().map(|one| one.units().len()).fold(1, usize::max);
     let slots = |steps: usize| (steps * SLOTS).div_ceil(longest);
     let chains = all.iter().filter(|one| one.design() == Design::Chain);

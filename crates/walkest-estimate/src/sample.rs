@@ -74,6 +74,42 @@ impl Sample {
         }
     }
 
+    /// The same sample with `imputed` as its last part. Their weights are shares of its total.
+    pub(crate) fn with_imputed(mut self, imputed: &[Draw]) -> Self {
+        let weight = self.weight();
+        if !imputed.is_empty() && weight > 0.0 {
+            let draws = imputed.iter().map(|draw| draw.times(weight));
+            self.series.push(Series::of(Design::Imputed, draws));
+            self.parts.push(Part {
+                series: 1,
+                size_share: 0.0,
+            });
+            self.frame = None;
+        }
+        self
+    }
+
+    /// Undoes [`with_imputed`](Self::with_imputed).
+    pub(crate) fn without_imputed(mut self) -> Self {
+        if self
+            .series
+            .pop_if(|last| last.design() == Design::Imputed)
+            .is_some()
+        {
+            self.parts.pop();
+        }
+        self
+    }
+
+    /// The draws that are not imputed.
+    pub(crate) fn observed(&self) -> impl Iterator<Item = Draw> {
+        let series = self
+            .series
+            .iter()
+            .filter(|one| one.design() != Design::Imputed);
+        series.flat_map(Series::draws).copied()
+    }
+
     /// Every node of a population, once.
     pub fn census(nodes: impl IntoIterator<Item = NodeId>) -> Self {
         let draws = nodes.into_iter().map(|node| Draw::new(node, 1.0));

@@ -17,6 +17,9 @@ pub enum Design {
     Chain,
     /// They are the parts of [`Round`]s. See [`Series::rounds`].
     Rounds,
+    /// They stand, by a model, for nodes that could not be drawn. Most of what they move a figure
+    /// counts as error.
+    Imputed,
 }
 
 /// One of several estimates of the same totals, each unbiased given all that came before it.

@@ -131,7 +131,7 @@ impl<'a> Size<'a> {
         let at_least = size.known;
         let nodes = overlap::nodes(sample, graph, overlap, check)?;
         let nodes = nodes.ok_or(EstimateError::NoOverlap { at_least })?;
-        size.scale = Some(&nodes / &size.degrees.weight()?);
+        size.scale = Some(&nodes / &size.degrees.layout.observed(size.degrees.weight()?));
         size.open_power = i32::from(check);
         size.doubt = (size.roughness() > THRESHOLDS.guessed_size).then_some(Doubt::TooFewDraws);
         Ok(size)
@@ -229,13 +229,17 @@ impl<'a> Size<'a> {
     /// # Errors
     /// If that share is [unknown](Openness::Unknown).
     pub fn edges(&self) -> Result<Estimate, EstimateError> {
-        self.links(0.5)
+        self.links(&self.degrees, 0.5)
     }
 
-    /// The number of links, where each open list entry is this `share` of one.
-    pub(crate) fn links(&self, share: f64) -> Result<Estimate, EstimateError> {
+    /// The number of links, from the `degrees` of its draws, where an open entry is this `share` of one.
+    pub(crate) fn links(
+        &self,
+        degrees: &Terms<f64>,
+        share: f64,
+    ) -> Result<Estimate, EstimateError> {
         let (links, power) = (|degree: &f64| degree * share, self.open_power + 1);
-        let (edges, spread) = self.expand(self.degrees.sum(links), power)?;
+        let (edges, spread) = self.expand(degrees.sum(links), power)?;
         let spread = self
             .degrees
             .with_tails(spread, self.expansion(power), links);

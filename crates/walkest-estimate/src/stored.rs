@@ -15,6 +15,10 @@ struct StoredDrawn {
     fetched: Option<Columns>,
     entries: Option<Columns>,
     distances: Vec<([usize; 2], u32)>,
+    #[serde(default)]
+    imputed: Vec<(NodeId, f64, bool)>,
+    #[serde(default)]
+    imputed_degrees: Vec<(NodeId, [u32; 2])>,
     connected: bool,
     fixed_burn_in: bool,
 }
@@ -159,6 +163,8 @@ impl Serialize for Drawn {
             fetched: self.fetched.as_ref().map(Columns::of),
             entries: self.entries.as_ref().map(Columns::of),
             distances: self.distances.clone(),
+            imputed: Vec::from_iter(self.imputed.iter().map(|d| (d.node, d.weight, d.stated))),
+            imputed_degrees: self.imputed_degrees.clone(),
             connected: self.connected,
             fixed_burn_in: self.fixed_burn_in,
         };
@@ -169,12 +175,15 @@ impl Serialize for Drawn {
 impl<'de> Deserialize<'de> for Drawn {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredDrawn::deserialize(deserializer)?;
+        let draw = |(node, weight, stated)| Draw::of([node], weight, stated);
         Ok(Self {
             nodes: stored.nodes.read()?,
             totals: stored.totals.map(Columns::read).transpose()?,
             fetched: stored.fetched.map(Columns::read).transpose()?,
             entries: stored.entries.map(Columns::read).transpose()?,
             distances: stored.distances,
+            imputed: stored.imputed.into_iter().map(draw).collect(),
+            imputed_degrees: stored.imputed_degrees,
             connected: stored.connected,
             fixed_burn_in: stored.fixed_burn_in,
         })

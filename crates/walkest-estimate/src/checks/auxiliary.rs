@@ -4,7 +4,7 @@
 //! whatever is stated. But where errors are rare and large, a typical run corrects none of them, and
 //! its variance does not show it. The nodes that were both stated and fetched tell how far off it is.
 
-use walkest_graph::{Crawl, Graph, Node, NodeId, Set, Status};
+use walkest_graph::{Crawl, Graph, Node, NodeId, Status, View};
 
 use super::THRESHOLDS;
 
@@ -22,11 +22,14 @@ struct Pair<T> {
     stated: T,
     own: T,
     is_degree_right: bool,
-    node: NodeId,
+    /// Whether both its counts were, in a view whose degree they give only roughly.
+    are_counts_right: bool,
 }
 
 fn pairs<K, P, T>(crawl: &Crawl<K, P>, value: impl Fn(Node<'_, K, P>) -> T) -> Vec<Pair<T>> {
     let cache = crawl.cache();
+    let is_rough = cache.view().lists().len() == 2;
+    let counts = |node: Node<'_, K, P>| (node.out_degree(), node.in_degree());
     let pair = |&number| {
         let stated = cache.stated_degree(number)?;
         let node = crawl.node(number);
@@ -34,19 +37,34 @@ fn pairs<K, P, T>(crawl: &Crawl<K, P>, value: impl Fn(Node<'_, K, P>) -> T) -> V
             stated: value(node.as_stated()),
             own: value(node),
             is_degree_right: stated == node.degree(),
-            node: number,
+            are_counts_right: is_rough && counts(node.as_stated()) == counts(node),
         })
     };
     cache.fetched().iter().filter_map(pair).collect()
 }
 
+/// The share of all fetched entries whose node is named by more lists than its stated degree allows.
+pub(crate) fn contradicted<K, P>(crawl: &Crawl<K, P>) -> f64 {
+    let (cache, mut named) = (crawl.cache(), vec![0_u32; crawl.seen()]);
+    let lists = cache.fetched().iter().filter(|_| cache.view() != View::Out);
+    for node in lists.flat_map(|&node| cache.neighbors(node).unwrap_or_default()) {
+        named[node.index()] += 1;
+    }
+    let (mut wrong, mut all) = (0.0, 1.0);
+    for (node, count) in (0..).map(NodeId).zip(named.into_iter().map(f64::from)) {
+        let is_over = |stated| count > (1.0 + THRESHOLDS.stated_tolerance) * stated as f64;
+        wrong += f64::from(cache.stated_degree(node).is_some_and(is_over)) * count;
+        all += count;
+    }
+    wrong / all
+}
+
 /// Audits a function whose values are summed. `is_constant` says that all draws give one value.
-/// The `blind` nodes were fetched whatever was stated of them.
 pub(crate) fn of_number<K, P>(
     crawl: &Crawl<K, P>,
     value: impl Fn(Node<'_, K, P>) -> Option<f64>,
     is_constant: bool,
-    blind: &Set<NodeId>,
+    contradicted: f64,
 ) -> Statements {
     let mut pairs = pairs(crawl, value);
     // A value that most nodes have, such as 0 for a rare flag, says nothing of the others.
@@ -62,7 +80,11 @@ pub(crate) fn of_number<K, P>(
     };
     let (checked, wrong) = (
         pairs.len() as f64,
-        pairs.iter().filter(is_wrong).count() as f64,
+        pairs
+            .iter()
+            .filter(is_wrong)
+            .filter(|pair| !pair.are_counts_right)
+            .count() as f64,
     );
     // A method checks more nodes when it finds wrong degrees, but it cannot see other errors.
     let unnoticed = || pairs.iter().filter(|pair| pair.is_degree_right);
@@ -75,11 +97,9 @@ pub(crate) fn of_number<K, P>(
     // right ones, the rate exceeds `x` with the chance `(1 - x)^(n + 1) / (n + 2)`.
     let unchecked = 1.0 - (0.025 * (checked + 2.0)).powf((checked + 1.0).recip());
     let is_sparse = wrong < THRESHOLDS.dense_errors * checked;
-    // A method seldom picks a node that is stated to lead nowhere, but a walk does.
-    let blind = || pairs.iter().filter(|pair| blind.contains(&pair.node));
-    let blind_rate = blind().filter(is_wrong).count() as f64 / blind().count().max(1) as f64;
-    let unnoticed =
-        f64::from(is_sparse) * THRESHOLDS.unaudited_errors * blind_rate.max(wrong / checked);
+    // A method seldom fetches a node that is stated to lead nowhere, so the audit misses those.
+    let rate = (wrong / checked).max(contradicted);
+    let unnoticed = f64::from(is_sparse) * THRESHOLDS.unaudited_errors * rate;
     Statements::Usable(unchecked.max(0.0) + unnoticed)
 }
 

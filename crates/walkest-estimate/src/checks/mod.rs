@@ -25,6 +25,8 @@ pub(crate) struct Thresholds {
     pub(crate) least_lists: usize,
     /// A part of a pool with less of the weight raises no doubt, and its whole effect counts as error.
     pub(crate) minor_share: f64,
+    /// The standard error of an imputation, as a share of all that it moves a figure.
+    pub(crate) imputation_error: f64,
 
     /// Chains with fewer steps than the first give no interval, and than the second no reliable one.
     pub(crate) least_steps: (f64, f64),
@@ -108,6 +110,7 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     common_hits: 100,
     least_lists: 50,
     minor_share: 0.2,
+    imputation_error: 0.6,
     least_steps: (8.0, 100.0),
     cosines: (7, 12),
     units_a_cosine: 80.0,

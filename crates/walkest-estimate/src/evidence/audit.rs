@@ -14,6 +14,8 @@ use crate::{Doubt, Draw, EstimateError, Sample, Value};
 pub(crate) struct Audit {
     /// Whether it asked a fetched node for what only more requests could tell.
     reads_unknown: bool,
+    /// Whether it asked that of an imputed node.
+    reads_unread: bool,
     /// Whether no node may be taken as stated.
     needs_fetched: bool,
     /// The share by which stated values may be off, without the variance showing it.
@@ -26,6 +28,7 @@ impl Audit {
     pub(crate) fn and(self, other: Self) -> Self {
         Self {
             reads_unknown: self.reads_unknown || other.reads_unknown,
+            reads_unread: self.reads_unread || other.reads_unread,
             needs_fetched: self.needs_fetched || other.needs_fetched,
             bias: self.bias.max(other.bias),
             doubt: self.doubt.or(other.doubt),
@@ -59,9 +62,10 @@ impl<K, P> Evidence<'_, K, P> {
                 .draws()
                 .map(|d| number(self.node(d)));
             let is_constant = values.next().is_none_or(|first| values.all(|x| x == first));
-            let blind = self.drawn.fetched.iter().flat_map(Sample::draws);
-            let blind = blind.map(|draw| draw.node).collect();
-            auxiliary::of_number(self.crawl, number, is_constant, &blind)
+            let contradicted = self
+                .contradicted
+                .get_or_init(|| auxiliary::contradicted(self.crawl));
+            auxiliary::of_number(self.crawl, number, is_constant, *contradicted)
         };
         let audit = self.audit_reads(|node| number(node).is_some());
         audit.with(statements, self.reliance())
@@ -80,7 +84,7 @@ impl<K, P> Evidence<'_, K, P> {
     /// The share of the weight that rests on stated values.
     fn reliance(&self) -> f64 {
         let sample = self.usual(Purpose::Means);
-        let stated = sample.draws().filter(|draw| draw.stated);
+        let stated = sample.observed().filter(|draw| draw.stated);
         let stated: f64 = stated.map(|draw| draw.weight.max(0.0)).sum();
         if stated > 0.0 {
             (stated / sample.weight()).clamp(0.0, 1.0)
@@ -95,7 +99,7 @@ impl<K, P> Evidence<'_, K, P> {
         let (mut audit, unknowns) = (Audit::default(), Unknowns::default());
         // Whether any node lacks a value, and any has one: among the unfetched, and the fetched.
         let (mut seen, mut valued) = ([[false; 2]; 2], Vec::new());
-        for draw in sample.draws() {
+        for draw in sample.observed() {
             let has_value = has_value(self.node(draw).watched(&unknowns));
             let is_unknown = unknowns.take();
             audit.needs_fetched |= is_unknown && draw.stated;
@@ -103,12 +107,16 @@ impl<K, P> Evidence<'_, K, P> {
             seen[usize::from(cache.has(draw.node))][usize::from(has_value)] = true;
             valued.push(has_value);
         }
+        for &draw in self.drawn.imputed.iter().filter(|_| !sample.is_exact()) {
+            has_value(self.node(draw).watched(&unknowns));
+        }
+        audit.reads_unread = unknowns.take();
         // Labels that are kept by id, for fetched nodes only.
         audit.needs_fetched |= seen[0] == [true, false] && seen[1][1];
         if seen[1] == [true, true] && !sample.is_exact() {
             let mut responses = Responses::default();
             let own = |(draw, _): &(Draw, bool)| !draw.stated;
-            for (draw, has_value) in sample.draws().zip(valued).filter(own) {
+            for (draw, has_value) in sample.observed().zip(valued).filter(own) {
                 responses.entry(draw.node).or_insert((0.0, has_value)).0 += draw.weight;
             }
             audit.doubt =
@@ -134,7 +142,10 @@ impl<K, P> Evidence<'_, K, P> {
             _ => (self.usual(purpose), audit.doubt),
         };
         let mut sample = Cow::Borrowed(sample);
-        if doubt.is_some() {
+        if audit.reads_unread {
+            let observed = sample.into_owned().without_imputed();
+            sample = Cow::Owned(observed.doubted(Some(Doubt::UnreadPages)));
+        } else if doubt.is_some() {
             sample = Cow::Owned(sample.into_owned().doubted(doubt));
         }
         if audit.bias > 0.0 && !audit.needs_fetched {

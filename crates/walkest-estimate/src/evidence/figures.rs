@@ -142,7 +142,8 @@ impl<K, P> Evidence<'_, K, P> {
             },
             error => error,
         });
-        size?.links(if self.is_directed() { 1.0 } else { 0.5 })
+        let degrees = sample.numbers(|draw| self.node(draw).degree())?;
+        size?.links(&degrees, if self.is_directed() { 1.0 } else { 0.5 })
     }
 
     /// The sampled links, which give clustering, transitivity and assortativity.

@@ -4,8 +4,9 @@ mod audit;
 mod figures;
 
 use std::fmt;
+use std::sync::OnceLock;
 
-use walkest_graph::{Crawl, Node, NodeId};
+use walkest_graph::{Crawl, Map, Node, NodeId};
 
 use crate::checks::{THRESHOLDS, connectivity, reciprocity};
 use crate::{Doubt, Draw, Drawn, Level, Sample, WeightedNode};
@@ -21,6 +22,9 @@ pub struct Evidence<'a, K, P = ()> {
     pub(crate) drawn: Drawn,
     census: Option<Sample>,
     burn_in: f64,
+    lengths: Map<NodeId, [u32; 2]>,
+    /// See [`contradicted`](crate::checks::auxiliary::contradicted).
+    contradicted: OnceLock<f64>,
 }
 
 /// What a sample is wanted for.
@@ -45,7 +49,10 @@ impl<'a, K, P> Evidence<'a, K, P> {
         let is_exact = census.is_some() || drawn.nodes.is_exact();
         let doubt = reciprocity::doubt(crawl.cache())
             .or_else(|| connectivity::doubt(crawl, &drawn, starts, is_exact));
+        let imputed = drawn.imputed.clone();
         let mut evidence = Self {
+            lengths: drawn.imputed_degrees.iter().copied().collect(),
+            contradicted: OnceLock::new(),
             crawl,
             drawn,
             census: census.map(|census| census.doubted(doubt)),
@@ -54,7 +61,12 @@ impl<'a, K, P> Evidence<'a, K, P> {
         let burn_in = evidence.least_burn_in();
         evidence.burn_in = burn_in;
         evidence.drawn = evidence.drawn.map(
-            |sample| sample.burn_in(burn_in).doubted(doubt),
+            |sample| {
+                sample
+                    .burn_in(burn_in)
+                    .with_imputed(&imputed)
+                    .doubted(doubt)
+            },
             |sample| sample.burn_in(burn_in).doubted(doubt),
         );
         evidence
@@ -120,6 +132,10 @@ impl<'a, K, P> Evidence<'a, K, P> {
 
     pub(crate) fn node(&self, draw: Draw) -> Node<'a, K, P> {
         let node = self.crawl.node(draw.node);
+        let node = self
+            .lengths
+            .get(&draw.node)
+            .map_or(node, |&l| node.with_lengths(l));
         if draw.stated { node.as_stated() } else { node }
     }
 

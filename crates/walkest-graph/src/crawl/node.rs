@@ -23,6 +23,7 @@ pub struct Node<'a, K, P = ()> {
     number: NodeId,
     as_stated: bool,
     unknowns: Option<&'a Unknowns>,
+    imputed: Option<[u32; 2]>,
 }
 
 /// An entry of a [`Node`]'s list. Most have not been fetched, so little may be known of it.
@@ -39,6 +40,7 @@ impl<K, P> Crawl<K, P> {
             number,
             as_stated: false,
             unknowns: None,
+            imputed: None,
         }
     }
 
@@ -93,7 +95,14 @@ impl<'a, K, P> Node<'a, K, P> {
     fn known_degree(&self) -> Option<usize> {
         let own = self.list().filter(|_| self.status() == Status::Listed);
         let stated = || self.crawl.stated_degree(self.number);
-        self.known(own.map(<[_]>::len).or_else(stated))
+        let imputed = self
+            .imputed
+            .map(|[following, followers]| match self.crawl.cache.view {
+                crate::View::Union => following as usize + followers as usize,
+                crate::View::Mutual => following.min(followers) as usize,
+                _ => following as usize,
+            });
+        self.known(own.map(<[_]>::len).or_else(stated).or(imputed))
     }
 
     /// The length of its list, private neighbours included. For a node that is taken as the
@@ -107,7 +116,8 @@ impl<'a, K, P> Node<'a, K, P> {
         let cache = &self.crawl.cache;
         let stated = cache.count(self.number, list);
         if self.status() != Status::Listed {
-            return self.known(stated);
+            let imputed = self.imputed.map(|lengths| lengths[list as usize] as usize);
+            return self.known(stated.or(imputed));
         }
         match (&cache.entry(self.number)?.both, list, cache.view) {
             (Some(both), ..) => Some(both.lengths[list as usize] as usize),
@@ -131,8 +141,13 @@ impl<'a, K, P> Node<'a, K, P> {
     /// Its neighbours: none until its list is whole.
     pub fn neighbors(&self) -> impl ExactSizeIterator<Item = Adjacent<'a, K, P>> + use<'a, K, P> {
         let (node, list) = (*self, self.known(self.list()).unwrap_or_default());
-        list.iter()
-            .map(move |&number| Adjacent(Node { number, ..node }))
+        list.iter().map(move |&number| {
+            Adjacent(Node {
+                number,
+                imputed: None,
+                ..node
+            })
+        })
     }
 
     /// The node as the network states it, with no list. It is for measuring what that gets wrong.
@@ -140,6 +155,15 @@ impl<'a, K, P> Node<'a, K, P> {
     pub fn as_stated(self) -> Self {
         Self {
             as_stated: true,
+            ..self
+        }
+    }
+
+    /// The same node, whose two lists have these lengths unless they are whole or their lengths are stated.
+    #[must_use]
+    pub fn with_lengths(self, [following, followers]: [u32; 2]) -> Self {
+        Self {
+            imputed: Some([following, followers]),
             ..self
         }
     }

@@ -259,8 +259,9 @@ fn monitoring_costs_a_constant_for_each_draw() {
             survey.runner().until(&counted, 1e-9).run_on(&graph),
             Ok(Stop::Budget)
         );
+        // A look calls it twice: for the audit, and for the sum.
         let each = calls.load(Relaxed) / survey.sample().draws().count() as u64;
-        assert!((1..=12).contains(&each), "{each} calls for each draw");
+        assert!((1..=24).contains(&each), "{each} calls for each draw");
     }
 }
 
