@@ -48,6 +48,7 @@ mod uniform;
 mod walk_estimate;
 mod walks;
 
+pub use auto::{Auto, Tuning};
 pub use error::SetupError;
 pub use method::{Custom, Method};
 pub use plan::Plan;

@@ -8,7 +8,7 @@ use walkest_rejection::walk_estimate::Settings;
 use walkest_walk::walkers::{MetropolisHastings, Simple};
 use walkest_walk::{Sampler, Stationary, Visit};
 
-use crate::auto::Auto;
+use crate::auto::{Auto, Tuning};
 use crate::jumps::Jumps;
 use crate::search::Search;
 use crate::uniform::Uniform;
@@ -125,10 +125,11 @@ impl Method {
         let simple = |name| Walks::of(name, Simple, Some(Rule::Simple));
         Ok(match self {
             Self::Auto => match (view, &offers.ids) {
-                (_, Some(ids)) => Box::new(Uniform::new(ids, view == View::Out)?),
+                (View::Out, Some(ids)) => Box::new(Uniform::new(ids, true)?),
                 (View::Out, None) => Box::new(Search::default()),
-                _ if thin > 1 => Box::new(Walks::non_backtracking()),
-                _ => Box::new(Auto::default()),
+                (_, Some(ids)) if thin > 1 => Box::new(Uniform::new(ids, false)?),
+_ if thin > 1 => Box::new(Walks::non_backtracking()),
+                _ => Box::new(Auto::new(Tuning::default())),
             },
             Self::NonBacktracking => Box::new(Walks::non_backtracking()),
             Self::Reweighted => Box::new(simple("rwrw")),

@@ -280,6 +280,12 @@ impl Cache {
         self.entries.len() - self.fetched.len()
     }
 
+    /// Whether `want` has not been served, and a request could serve it.
+    #[inline]
+    pub fn lacks(&self, want: Want) -> bool {
+        self.next_toward(want).is_some()
+    }
+
     /// The next request toward `want`, as a page or a summary. `None` once it is served.
     pub(crate) fn next_toward(&self, want: Want) -> Option<Want> {
         let node = Some(want.node()).filter(|&node| !self.has(node))?;

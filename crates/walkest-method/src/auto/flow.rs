@@ -1,247 +1,434 @@
-//! Where a round spends its requests. Nothing here can bias an estimate: any positive rates give
-//! the right expectation, and these were chosen for their variance.
+//! What one draw of a round counts, and which further draws it leads to.
+//!
+//! The *ways into* a node beyond the core are its direct draw, the draw of its id, and each of its
+//! slots. Each brings an expected weight of 1, so any average of them does too: the node is counted
+//! with one such average, and each of its slots sends out another. Nothing here is random.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use walkest_estimate::{Draw, ListEntry};
+use walkest_graph::{Cache, Graph, List, Missing, NodeId};
 
-use walkest_graph::{Graph, NodeId};
+use super::access::{Access, Entry, Slots, next_page};
+use super::partition::{Partition, Place};
+use super::rates::{Observed, Prospect, Rates};
+use super::stated;
 
-use super::ground::Ground;
-use super::outlook::Outlook;
+/// Something that a round may draw. Over all its draws, the expected weight of each is 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Unit {
+    /// A frontier node, with a core node that lists it.
+    Direct(NodeId, NodeId),
+    /// The node of a drawn id.
+    Id(NodeId),
+    /// An entry of this node's list.
+    Step(NodeId, Entry),
+    /// The slots of this list that are read together, from this one on.
+    Block(NodeId, List, usize),
+    /// Reading to its end a node that was counted as it is stated. Its weight is that of the count.
+    Audit(NodeId),
+}
 
-/// The least rate, as a share of the usual one, at which a round checks what it takes on trust.
-const AUDIT: f64 = 0.01;
-/// Stated degrees that are more wrong than this, in root mean square, are ignored.
-const MOST_MISSTATEMENT: f64 = 0.75;
-
-/// What is known, without fetching it, of a node that is not in the core.
+/// A unit that may be drawn next, with its weight if its chance were 1.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Prospect {
-    /// The core nodes that list it. With none, it is outside.
-    links: u32,
-    /// Its stated degree, which is positive, if the round reads profiles.
-    pub(super) stated: Option<usize>,
+pub(super) struct Candidate {
+    pub(super) unit: Unit,
+    pub(super) weight: f64,
+    pub(super) chance: f64,
 }
 
-impl Prospect {
-    #[inline]
-    pub(super) fn is_outside(self) -> bool {
-        self.links == 0
-    }
-
-    /// Whether it is said to lead nowhere.
-    #[inline]
-    pub(super) fn is_leaf(self) -> bool {
-        self.stated == Some(1)
-    }
-
-    /// How much fetching it should add to the frontier: the links that it is said to have beyond
-    /// the core, or else its links from the core, which hint at its degree.
-    #[inline]
-    pub(super) fn promise(self) -> usize {
-        let links = self.links as usize;
-        self.stated
-            .map_or(links, |degree| degree.saturating_sub(links))
-    }
-
-    /// Nodes of one stratum are alike in size, to within half an octave. It is below 64.
-    #[inline]
-    pub(super) fn stratum(self) -> usize {
-        let size = self.promise() as u64 + u64::from(self.stated.is_some());
-        size.clamp(1, u32::MAX.into()).pow(2).ilog2() as usize
-    }
+/// What the units of a round have led to.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Output {
+    pub(super) draws: Vec<Draw>,
+    /// The entries that were followed.
+    pub(super) entries: Vec<ListEntry>,
+    /// The nodes that were read, and whether each proved to be in the population.
+    pub(super) read: Vec<(NodeId, bool)>,
+    /// The nodes that were counted from a lookup alone.
+    pub(super) looked_up: Vec<NodeId>,
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) observed: Observed,
 }
 
-/// `x` to the power of 3/4. Unlike `powf`, a square root is the same on every platform.
+/// The way by which weight reaches a node.
+#[derive(Clone, Copy)]
+enum Way {
+    Direct,
+    Id,
+    /// This entry of its list, or else slots that were not known to the node.
+    Slot(Option<Entry>),
+}
+
+/// All that a round goes by.
+pub(super) struct Flow<'a> {
+    pub(super) cache: &'a Cache,
+    pub(super) access: &'a Access,
+    pub(super) partition: &'a Partition,
+    pub(super) rates: &'a Rates,
+    /// What turns the rates into chances.
+    pub(super) scale: f64,
+}
+
+/// The stated degree by which an entry of `from` values `to` before it is fetched, if it does.
 #[inline]
-fn damped(x: f32) -> f32 {
-    (x * x.sqrt()).sqrt()
+fn valued_ahead(from: Prospect, to: Prospect) -> Option<f64> {
+    let sends = !from.is_leaf() && from.conductance != Some(0.0);
+    Some(to.stated.filter(|_| to.is_outside() && sends)? as f64)
 }
 
-/// From 0 while about half of the nodes are outside, to 1 when hardly any is.
+/// The share of a link's weight that comes from its other end, as in Metropolis-Hastings. The rest
+/// is reflected: it is the weight that this end sent out.
 #[inline]
-fn saturation(coverage: f64) -> f64 {
-    ((coverage - 0.45) * 2.5).clamp(0.0, 1.0)
+fn transmitted(other: f64, this: f64) -> f64 {
+    if other < this { other / this } else { 1.0 }
 }
 
-/// The rates of one round, as multiples of its scale. They are fixed before it draws.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Flow {
-    /// How far stated degrees are distrusted, if they are used at all.
-    doubt: Option<f64>,
-    /// The rate of steps that can only find a node whose links from the core are all one-way.
-    search: f64,
-    /// The least rate of a step from outside to the frontier. One that is turned back is a way in
-    /// like any other, and would bring a huge weight if it were rare.
-    rebound: f64,
-    /// About what share of all nodes the core and the frontier hold.
-    coverage: f64,
-    /// With ids alone, the factor on every step's rate. It is below 1 where nodes have many links
-    /// and no leaves: a link then stands for a small part of a node, and few need be followed.
-    pace: f64,
-    /// A larger stated degree is not believed: taken on trust, it could swamp all that is known.
-    largest: u64,
-}
-
-impl Flow {
-    pub(super) fn over(ground: &Ground, outlook: Outlook) -> Self {
-        let error = ground.misstatement();
-        let usual = 0.35 - 0.2 * saturation(outlook.coverage);
-        Self {
-            doubt: error
-                .filter(|&error| error < MOST_MISSTATEMENT)
-                .map(|error| AUDIT + 0.7 * error),
-            search: AUDIT + ground.strays(),
-            coverage: outlook.coverage,
-            rebound: 0.7 * ground.closed().sqrt(),
-            largest: ground.core().max(100).saturating_mul(100),
-            pace: (outlook.behind_a_link() / usual).clamp(AUDIT, 1.0),
-        }
-    }
-
-    pub(super) fn reads_profiles(self) -> bool {
-        self.doubt.is_some()
-    }
-
-    /// `low` while little of the graph has been seen, and `high` once much has. At first excursions
-    /// are long, and do best as walks. Later they are short, and do best by branching, as
-    /// far as the pace allows.
+impl Flow<'_> {
+    /// What is known of a node that weight can come from or go to.
     #[inline]
-    fn by_coverage(self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.pace * ((self.coverage - 0.1) * (1.0 / 0.35)).clamp(0.0, 1.0)
-    }
-
-    /// What a request of a walk is worth against one of this round.
-    pub(super) fn walk_worth(self) -> f64 {
-        let unseen = 1.0 - self.coverage;
-        unseen * unseen.sqrt()
-    }
-
-    /// The share of a round that goes to the most promising frontier nodes, when this share of the
-    /// budget is `spent`. A larger frontier pays off in every later round, so it is bought early.
-    pub(super) fn greed(self, spent: Option<f64>) -> f64 {
-        match (self.reads_profiles(), spent) {
-            (true, Some(..0.35)) => 0.8,
-            (true, Some(_)) => 0.02,
-            (true, None) => 0.4,
-            (false, Some(..0.2)) => 0.08 + 0.32 * saturation(self.coverage),
-            (false, Some(_)) => 0.01,
-            (false, None) => 0.05,
-        }
-    }
-
-    /// At most `count` frontier nodes, best first. Of equals, the one found first wins.
-    pub(super) fn most_promising(
-        self,
-        graph: &impl Graph,
-        ground: &Ground,
-        count: usize,
-    ) -> Vec<NodeId> {
-        if count == 0 {
-            return Vec::new();
-        }
-        let mut best = BinaryHeap::new();
-        // A node with one link, or with one more to show, promises no more than any other.
-        let mut bar = 1;
-        for (place, (node, links)) in ground.frontier().enumerate() {
-            let promise = self.prospect(graph, node, links).promise();
-            if promise > bar {
-                best.push((Reverse(promise), place, node));
-                if best.len() > count {
-                    bar = best.pop().map_or(bar, |(Reverse(worst), ..)| worst);
-                }
+    pub(super) fn prospect(&self, node: NodeId) -> Option<Prospect> {
+        let cell = self.partition.cell(node);
+        let stated = match cell.place {
+            Place::Core | Place::Closed => return None,
+            Place::Partial => {
+                let conductance = Some(self.partition.partial(node)?.slots.conductance);
+                return Some(Prospect { links: 0, stated: None, conductance });
             }
+            Place::Frontier => None,
+            Place::Outside | Place::Credited => self.access.stated_degree(self.cache, node),
+        };
+        // Only its own first page shows that a node is a hub, as a count may be absurd.
+        let conductance = stated.and_then(|degree| match degree {
+            1 => self.rates.audit,
+            _ => Some(self.access.conductance(degree)).filter(|&h| h > 0.0),
+        });
+        let links = cell.links.into();
+        Some(Prospect { links, stated, conductance })
+    }
+
+    /// The other end of an entry of `node`, unless its link is counted with the core.
+    #[inline]
+    fn beyond(&self, node: NodeId, entry: Entry) -> Option<Prospect> {
+        let is_taken = self.is_partial(entry.node)
+            && (self.partition).is_taken(entry.node, self.access.reverse(node, entry));
+        self.prospect(entry.node).filter(|_| !is_taken)
+    }
+
+    #[inline]
+    fn is_partial(&self, node: NodeId) -> bool {
+        self.partition.cell(node).place == Place::Partial
+    }
+
+    /// The slots of `node`, with all that it takes to visit it.
+    fn slots(&self, node: NodeId) -> Result<Option<Slots>, Missing> {
+        let slots = self.access.slots(self.cache, node)?;
+        if let Some(slots) = slots.filter(|_| self.access.looks_up && self.rates.follows_links) {
+            let entries = self.known_entries(node, slots).map(|entry| entry.node);
+            self.look_up(entries)?;
         }
-        let best = best.into_sorted_vec();
-        best.into_iter().map(|(.., node)| node).collect()
+        Ok(slots)
     }
 
-    /// The degree that the round takes `node` to have until it is fetched.
-    #[inline]
-    pub(super) fn stated(self, graph: &impl Graph, node: NodeId) -> Option<usize> {
-        self.doubt?;
-        let is_credible = |&degree: &usize| (1..=self.largest).contains(&(degree as u64));
-        graph.stated_degree(node).filter(is_credible)
+    fn look_up(&self, nodes: impl Iterator<Item = NodeId>) -> Result<(), Missing> {
+        let is_outside = |&node: &NodeId| self.partition.cell(node).place == Place::Outside;
+        self.access.look_up(self.cache, nodes.filter(is_outside))
     }
 
-    #[inline]
-    pub(super) fn prospect(self, graph: &impl Graph, node: NodeId, links: u32) -> Prospect {
-        let stated = self.stated(graph, node);
-        Prospect { links, stated }
-    }
-
-    /// The rate at which a frontier node is drawn.
-    #[inline]
-    pub(super) fn direct(self, node: Prospect) -> f64 {
-        // This runs over the whole frontier in each round, and single precision is twice as fast.
-        let links = node.links as f32;
-        f64::from(match (node.stated, self.doubt) {
-            // Its own value is known, so it is drawn for what lies behind it, or to check it.
-            (Some(degree), Some(doubt)) => {
-                // The more of its links go to the core, the fewer of the rest leave the frontier.
-                let degree = degree as u32 as f32;
-                let discount = degree / (degree + 8.0 * links);
-                damped((degree - links).max(0.0)) * discount + doubt as f32 * degree.sqrt()
-            }
-            // With little left outside, a node is drawn for its own value, and so more evenly.
-            _ => {
-                let (steep, flat) = (damped(links + 0.5), 0.86 * (links + 1.5).sqrt());
-                steep + (flat - steep) * saturation(self.coverage) as f32
-            }
+    fn known_entries(&self, node: NodeId, slots: Slots) -> impl Iterator<Item = Entry> + Clone {
+        let lists = self.access.lists().iter();
+        lists.filter(move |&&list| slots.is_known(list)).flat_map(move |&list| {
+            let nodes = self.access.head(self.cache, node, list).iter();
+            nodes.map(move |&node| Entry { list, node })
         })
     }
 
-    /// The rate at which an excursion steps from one node to another. It is never 0.
-    #[inline]
-    pub(super) fn forward(self, from: Prospect, to: Prospect) -> f64 {
-        let rate = match (self.doubt, to.stated) {
-            (Some(doubt), Some(degree)) if to.is_outside() => {
-                let degree = degree as f64;
-                1.2 * (1.0 - 1.0 / degree) / degree.sqrt().sqrt() + 0.5 * doubt
+    /// Adds to `out` all that `unit` leads to.
+    ///
+    /// # Errors
+    /// What must be fetched first. `out` is then unchanged.
+    pub(super) fn draw(&self, unit: Unit, weight: f64, out: &mut Output) -> Result<(), Missing> {
+        match unit {
+            Unit::Direct(node, lister) => self.direct(node, lister, weight, out),
+            Unit::Id(node) => self.by_id(node, weight, out),
+            Unit::Step(from, entry) => self.step(from, entry, weight, out),
+            Unit::Block(node, list, start) => self.block(node, list, start, weight, out),
+            Unit::Audit(node) => {
+                let degree = self.cache.degree(node);
+                let is_member = degree.map_err(|_| next_page(self.cache, node))? > 0;
+                out.draws.push(stated(node, -weight));
+                out.draws.extend(is_member.then(|| Draw::new(node, weight)));
+                out.read.push((node, is_member));
+                Ok(())
             }
-            (Some(_), None) if to.is_outside() => 0.5,
-            (Some(_), _) => 0.5 * self.search,
-            (None, _) => self.by_links(from, to),
+        }
+    }
+
+    fn direct(&self, node: NodeId, lister: NodeId, weight: f64, out: &mut Output) -> Result<(), Missing> {
+        let (slots, cell) = (self.slots(node)?, self.partition.cell(node));
+        if cell.place == Place::Credited {
+            out.draws.push(stated(node, -weight));
+        }
+        match slots.filter(|&slots| self.is_anchored(node, slots)) {
+            Some(slots) => self.visit(node, slots, Way::Direct, [weight, 0.0], out),
+            None => {
+                let weight = weight * f64::from(cell.links);
+                out.entries.push(ListEntry::new(lister, node, weight));
+                out.read.push((node, false));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_anchored(&self, node: NodeId, slots: Slots) -> bool {
+        match self.rates.follows_links {
+            true => self.partition.anchors(self.cache, self.access, node, slots),
+            false => self.partition.cell(node).links > 0,
+        }
+    }
+
+    fn by_id(&self, node: NodeId, weight: f64, out: &mut Output) -> Result<(), Missing> {
+        let place = self.partition.cell(node).place;
+        let is_open = matches!(place, Place::Outside | Place::Frontier)
+            || place == Place::Credited && self.cache.has(node) && self.rates.follows_links;
+        if !is_open || !self.access.is_in_use(self.cache, node)? {
+            return Ok(());
+        }
+        let degree = self.access.stated_degree(self.cache, node);
+        if !self.rates.follows_links && place == Place::Outside && degree.is_some() {
+            let chance = weight * self.scale * self.rates.uniform * self.rates.audit.unwrap_or(1.0);
+            let affordable = self.access.audit_chance(self.cache, node, 1.0) > 0.0;
+            let audit = Candidate { unit: Unit::Audit(node), weight, chance };
+            out.candidates.extend(affordable.then_some(audit));
+            out.draws.push(stated(node, weight));
+            out.looked_up.push(node);
+        } else if let Some(slots) = self.slots(node)? {
+            self.visit(node, slots, Way::Id, [weight, 0.0], out);
+        }
+        Ok(())
+    }
+
+    fn step(&self, from: NodeId, entry: Entry, weight: f64, out: &mut Output) -> Result<(), Missing> {
+        let (node, back) = (entry.node, self.access.reverse(from, entry));
+        let slots = self.slots(node)?;
+        let home = match self.is_partial(from) {
+            true => None,
+            false => self.access.slots(self.cache, from)?,
         };
-        let is_homeward = from.is_outside() && !to.is_outside();
-        rate.max(self.rebound * f64::from(is_homeward))
+        let (Some(sender), Some(receiver)) = (self.prospect(from), self.prospect(node)) else {
+            return Ok(());
+        };
+        let ahead = valued_ahead(sender, receiver);
+        (out.draws).extend(ahead.map(|degree| stated(node, -weight / degree)));
+        // What comes by `entry` of `node`, whose other end has this conductance: for the averages,
+        // and for the count that a valuing ahead stood in for.
+        let arriving = |slots: Slots, entry: Entry, other: Prospect, conductance: f64| {
+            let is_in_rate = slots.is_known(entry.list) && other.conductance.is_some();
+            let share = transmitted(other.conductance.unwrap_or(conductance), slots.conductance);
+            weight * if is_in_rate { 1.0 } else { share }
+        };
+        let returned = valued_ahead(receiver, sender).map_or(0.0, |_| weight);
+        let Some(slots) = slots.filter(|&slots| self.access.returns(self.cache, node, slots, back))
+        else {
+            // An entry that is no link turns the weight back, as if it had come from there.
+            out.entries.push(ListEntry::new(from, node, weight));
+            out.read.push((node, false));
+            if let Some(home) = home {
+                let weights = [arriving(home, entry, receiver, 1.0), returned];
+                self.visit(from, home, Way::Slot(Some(entry)), weights, out);
+            }
+            return Ok(());
+        };
+        let links = [(from, node), (node, from)];
+        (out.entries).extend(links.map(|(from, to)| ListEntry::new(from, to, weight / 2.0)));
+        let sent = arriving(slots, back, sender, home.map_or(1.0, |home| home.conductance));
+        let weights = [sent, ahead.map_or(0.0, |_| weight)];
+        self.visit(node, slots, Way::Slot(Some(back)), weights, out);
+        // A hub sends nothing, whatever was stated of it.
+        if let Some(home) = home.filter(|_| receiver.conductance.is_none() || slots.is_hub()) {
+            let expected = arriving(home, entry, receiver, 1.0);
+            let reflected = expected * (1.0 - transmitted(slots.conductance, home.conductance));
+            let weights = [reflected, returned * f64::from(slots.is_hub())];
+            self.visit(from, home, Way::Slot(Some(entry)), weights, out);
+        }
+        Ok(())
     }
 
-    /// That rate with ids alone, were every entry a link.
+    /// Sends `weight` out of each of some slots that the node's visit did not read.
+    fn block(&self, node: NodeId, list: List, start: usize, weight: f64, out: &mut Output) -> Result<(), Missing> {
+        let partial = self.partition.partial(node);
+        let slots = match partial {
+            Some(partial) => Some(partial.slots),
+            None => self.access.slots(self.cache, node)?,
+        };
+        let (Some(slots), Some(here)) = (slots, self.prospect(node)) else {
+            return Ok(());
+        };
+        let end = slots.counts[list as usize].min((start / self.access.block() + 1) * self.access.block());
+        let nodes = (start..end).rev().map(|index| self.access.slot(self.cache, node, list, index));
+        let nodes: Vec<_> = nodes.collect::<Result<_, _>>()?;
+        let entries = nodes.iter().rev().flatten().map(|&node| Entry { list, node });
+        self.look_up(entries.clone().map(|entry| entry.node))?;
+
+        out.read.push((node, true));
+        let first = out.candidates.len();
+        // An empty slot reflects all of its weight, and values nothing ahead.
+        let mut reflected = (nodes.len() - entries.clone().count()) as f64;
+        let mut silent = reflected;
+        for entry in entries.filter(|&e| partial.is_none() || !self.partition.is_taken(node, e)) {
+            let Some(there) = self.beyond(node, entry) else {
+                let back = self.access.reverse(node, entry);
+                let is_link = self.partition.cell(entry.node).place != Place::Closed
+                    && self.access.has(self.cache, entry.node, back);
+                reflected += f64::from(!is_link);
+                silent += 1.0;
+                continue;
+            };
+            reflected += there.conductance.map_or(0.0, |h| 1.0 - transmitted(h, slots.conductance));
+            silent += f64::from(valued_ahead(there, here).is_none());
+            self.send(node, (here, slots), (entry, there), weight, out);
+        }
+        self.damp(&mut out.candidates[first..]);
+        if partial.is_none() {
+            let silent = silent * f64::from(here.is_outside() && here.stated.is_some());
+            let weights = [weight * reflected, weight * silent];
+            self.visit(node, slots, Way::Slot(None), weights, out);
+        }
+        Ok(())
+    }
+
+    /// Values the other end of an entry ahead, and offers a step to it.
     #[inline]
-    fn by_links(self, from: Prospect, to: Prospect) -> f64 {
-        let rate = |low, high| self.pace * self.by_coverage(low, high);
-        match (from.links, to.links) {
-            (0, 0) => rate(0.33, 0.9),
-            (_, 0) => rate(0.33, 0.75),
-            // A hub can have a single link from the core. Drawn by that alone, it would bring a
-            // huge weight to all that is behind it; steps into it share that weight out.
-            (0, to) => rate(0.3, 0.12) / f64::from(to).sqrt(),
-            (from, to) => {
-                let links = f64::from(from) * f64::from(to);
-                rate(0.12, 0.03) / links.sqrt() + 0.5 * (self.search - AUDIT)
+    fn send(
+        &self,
+        node: NodeId,
+        (here, slots): (Prospect, Slots),
+        (entry, there): (Entry, Prospect),
+        weight: f64,
+        out: &mut Output,
+    ) {
+        if self.is_partial(entry.node) {
+            return;
+        }
+        if let Some(degree) = valued_ahead(here, there) {
+            out.draws.push(stated(entry.node, weight / degree));
+        }
+        out.candidates.push(Candidate {
+            unit: Unit::Step(node, entry),
+            weight,
+            chance: weight * self.scale * slots.conductance * self.rates.step(here, there),
+        });
+    }
+
+    fn damp(&self, siblings: &mut [Candidate]) {
+        let damping = self.rates.damping(siblings.iter().map(|c| c.chance).sum());
+        siblings.iter_mut().for_each(|one| one.chance /= damping);
+    }
+
+    /// The rate at which a block of this many slots is read, of a node of this conductance.
+    pub(super) fn block_rate(&self, slots: usize, conductance: f64) -> f64 {
+        let steps = slots as f64 * self.rates.unread();
+        conductance * steps / self.rates.tuning.steps_a_page.min(steps.max(1.0))
+    }
+
+    /// Counts `node`, and passes weight on to each of its slots. Of `weights`, the first comes by
+    /// `way`. The second stands for slots that value the node ahead, or that were found not to.
+    fn visit(&self, node: NodeId, slots: Slots, way: Way, weights: [f64; 2], out: &mut Output) {
+        let ([weight, ahead], Some(here)) = (weights, self.prospect(node)) else {
+            return;
+        };
+        if weight <= 0.0 && ahead <= 0.0 {
+            return;
+        }
+        out.read.push((node, true));
+        let (rates, anchored) = (self.rates, !here.is_outside() && self.is_anchored(node, slots));
+        let follows = f64::from(rates.follows_links);
+        let inward = |other| follows * rates.inward(other, here, anchored);
+        let direct = f64::from(anchored) * rates.direct(here).min(1.0 / self.scale);
+        let by_id = rates.uniform * f64::from(here.stated.is_none() || !anchored);
+
+        let entries = self.known_entries(node, slots).take_while(|_| rates.follows_links);
+        let beyond = entries.clone().filter_map(|entry| Some((entry, self.beyond(node, entry)?)));
+        let (mut total, mut open, mut valuing, mut exits) = (direct + by_id, 0, 0, 0);
+        for (_, other) in beyond.clone() {
+            total += inward(Some(other));
+            open += 1;
+            valuing += usize::from(valued_ahead(other, here).is_some());
+            exits += usize::from(!other.is_outside());
+        }
+        let is_known = |&&list: &&List| slots.is_known(list);
+        let known = self.access.lists().iter().filter(is_known);
+        let known: usize = known.map(|&list| slots.counts[list as usize]).sum();
+        // The entries of the core that the known slots do not return are among the others.
+        let unknown = slots.total() - known;
+        if unknown > 0 {
+            let is_core = |entry: &Entry| self.partition.cell(entry.node).place != Place::Closed;
+            let returned = entries.filter(is_core).count() - open;
+            let taken = (here.links as usize).saturating_sub(returned);
+            total += inward(None) * unknown.saturating_sub(taken) as f64;
+        }
+        let (behind, rate) = match way {
+            Way::Direct => (None, direct),
+            Way::Id => (None, by_id),
+            Way::Slot(Some(entry)) if slots.is_known(entry.list) => {
+                let other = self.beyond(node, entry);
+                (Some(entry), other.map_or(0.0, |other| inward(Some(other))))
+            }
+            Way::Slot(_) => (None, inward(None)),
+        };
+        let (arrived, degree) = (weight * rate, slots.total().max(1) as f64);
+        let average = if arrived > 0.0 { arrived / total } else { 0.0 };
+        if here.is_outside() && unknown == 0 {
+            out.observed.visits += 1.0;
+            out.observed.squares += 1.0 / (degree * degree);
+            out.observed.exits += exits as f64 / degree;
+        }
+        // A slot that values the node ahead brings it `1 / degree`. The average brings the rest.
+        let count = match here.stated.filter(|_| here.is_outside() && rates.follows_links) {
+            Some(_) => (ahead + (known - valuing) as f64 * average) / degree,
+            None => average,
+        };
+        self.count(node, count, slots, out);
+        if arrived <= 0.0 || slots.is_hub() || !rates.follows_links {
+            return;
+        }
+
+        let first = out.candidates.len();
+        for (entry, there) in beyond {
+            // A way out leaves out its own way in, unless the others are too rare to supply it.
+            let own = inward(Some(there));
+            let kept = (rates.tuning.backtracking * own - (total - own)).max(0.0);
+            let share = if behind == Some(entry) { kept / own } else { 1.0 };
+            if share > 0.0 {
+                let weight = arrived * share / (total - own + kept);
+                self.send(node, (here, slots), (entry, there), weight, out);
             }
         }
-    }
-
-    /// What the chances of the steps out of one node are divided by, if `expected` would be taken.
-    /// Siblings are alike, so a large brood is worth less than its number, and a small one more.
-    pub(super) fn damping(self, expected: f64) -> f64 {
-        let (strong, weak) = (expected.sqrt().sqrt(), expected.sqrt().sqrt().sqrt());
-        let damping = self
-            .doubt
-            .map_or(self.by_coverage(weak, strong), |_| (weak + strong) / 2.0);
-        damping.max(0.5)
-    }
-
-    /// The part that steps from `from` have in the weight of `to`, against its direct rate.
-    #[inline]
-    pub(super) fn inward(self, from: Prospect, to: Prospect, anchored: bool) -> f64 {
-        match self.doubt {
-            Some(_) if anchored => 0.0,
-            Some(doubt) if from.is_leaf() => doubt,
-            Some(_) => 1.0,
-            None => self.by_links(from, to),
+        for &list in self.access.lists().iter().filter(|list| !is_known(list)) {
+            let (count, block) = (slots.counts[list as usize], self.access.block());
+            out.candidates.extend((0..count).step_by(block).map(|start| Candidate {
+                unit: Unit::Block(node, list, start),
+                weight: average,
+                chance: average * self.scale * self.block_rate(block.min(count - start), slots.conductance),
+            }));
         }
+        self.damp(&mut out.candidates[first..]);
+    }
+
+    /// Counts `node` as it is or, if it has been read in part, as it is stated.
+    fn count(&self, node: NodeId, weight: f64, slots: Slots, out: &mut Output) {
+        if weight == 0.0 {
+        } else if self.cache.has(node) {
+            out.draws.push(Draw::new(node, weight));
+        } else if self.cache.stated_degree(node).is_some() {
+            out.draws.push(stated(node, weight));
+            out.candidates.extend(self.audit(node, weight, slots));
+        }
+    }
+
+    /// The check of a node that is counted with `weight` as it is stated, if that can be afforded.
+    pub(super) fn audit(&self, node: NodeId, weight: f64, slots: Slots) -> Option<Candidate> {
+        let usual = self.rates.uniform + slots.total() as f64 * self.rates.unread();
+        let chance = (self.access).audit_chance(self.cache, node, weight * self.scale * usual);
+        let unit = Unit::Audit(node);
+        (chance > 0.0).then_some(Candidate { unit, weight, chance })
     }
 }

@@ -1,154 +1,299 @@
-//! The default method: a walk until it sees that excursions would do better, and then both.
+//! The default method: count exactly what has been fetched, and sample only what is left.
 
-mod blend;
-mod excursions;
+mod access;
+mod audit;
 mod flow;
-mod ground;
-mod outlook;
+mod hubs;
+mod partition;
+mod rates;
 mod round;
+mod rounds;
+mod sample;
 mod systematic;
-#[cfg(test)]
-mod tests;
-mod wave;
+mod tuning;
+mod walk;
 
-use walkest_estimate::{Drawn, Sample, Scale};
-use walkest_graph::{Cache, Miss, Missing, Stream};
+use walkest_estimate::{Draw, Drawn, Sample};
+use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Status, Stream, View};
 use walkest_walk::Visits;
 use walkest_walk::walkers::NonBacktracking;
 
 use crate::walks::Walks;
-use crate::{Plan, Sampling, SetupError, Turn};
-use excursions::{Allowance, Excursions, Progress};
+use crate::{Plan, Reach, Sampling, SetupError, Turn};
+use access::{Access, Source};
+use hubs::Hubs;
+use partition::Place;
+use round::Ids;
+use rounds::{Allowance, Rounds};
+pub use tuning::Tuning;
+use walk::Walk;
 
-/// The part of the core that the walk goes on fetching, for the statistics that read its steps.
+/// The share of the requests that the walk goes on making beside the rounds.
 const WALK_SHARE: f64 = 0.04;
-/// The most generations in a turn, so that a cached graph cannot hold the thread.
-const GENERATIONS_A_TURN: usize = 64;
+/// The share that looks at the entries of hubs, if they have any part in the graph.
+const PROBE_SHARE: f64 = 0.06;
+/// The least and the most share that draws ids beside the excursions.
+const ID_SHARES: (f64, f64) = (0.07, 0.7);
+/// The most steps cut from the head of a chain that is one of several, or is pooled with rounds.
+const HEAD: usize = 8;
 
-#[derive(Clone)]
-pub(crate) struct Auto {
-    walks: Walks<Visits<NonBacktracking>>,
-    excursions: Box<Excursions>,
-    /// How much of each chain the core has taken in.
-    admitted: Vec<usize>,
-    /// How many nodes the chains have brought to the core.
-    walked: u64,
-    /// While it only walks, the number of steps at which it next asks whether to stop that.
-    next_look: Option<u64>,
-    /// The opening walk's steps that met known nodes, and all its steps, with the older ones fading.
-    hits: (f64, f64),
-    /// Whether a number of draws was asked for, which means something only for a walk.
-    counts_draws: bool,
+/// A draw that is valued by what the source states of `node`.
+fn stated(node: NodeId, weight: f64) -> Draw {
+    Draw { node, weight, stated: true }
 }
 
-impl Default for Auto {
-    fn default() -> Self {
-        Self::new(&Plan::default())
+/// Which part of the method has the lead.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Phase {
+    /// A round of ids alone shows how many are in use.
+    Pilot,
+    /// Ids are cheap, so they take the place of the walk and the excursions.
+    Ids,
+    /// The walk alone. After this many steps it next asks whether rounds would do better.
+    Walk(u64),
+    Rounds,
+}
+
+/// The default method, which [`Method::Auto`](crate::Method::Auto) runs with its default [`Tuning`].
+///
+/// The fetched nodes are the *core*, their other neighbours the *frontier*, and the rest is
+/// *outside*. Each round draws frontier nodes with known chances, and from them sends weight along
+/// the links, so that each node beyond the core receives an expected weight of exactly 1:
+///
+/// ```text
+/// T = sum over the core of f(v) + sum over visits of w f(v)        E[T | earlier rounds] = sum of f
+/// ```
+///
+/// What a round fetches then joins the core, so each has less left to estimate. On a graph far
+/// larger than the budget, it only walks. The manual has the whole of it.
+#[derive(Clone)]
+pub struct Auto {
+    tuning: Tuning,
+    source: Source,
+    /// The rules of the latest turn.
+    access: Option<Access>,
+    phase: Phase,
+    walk: Walk,
+    /// The walk's steps that met listed nodes, and all its steps, with the older ones fading.
+    hits: (f64, f64),
+    rounds: Rounds,
+    hubs: Hubs,
+    /// The share of the id space that is in use, if there is one.
+    ids_in_use: Option<f64>,
+    /// The budget, and whether it is worth planning by: it is not when it rises in small steps.
+    budget: (Option<u64>, bool),
+    plan: Plan,
+    /// The plain walk, which takes over when a number of draws is asked for.
+    plain: Option<Walks<Visits<NonBacktracking>>>,
+}
+
+impl std::fmt::Debug for Auto {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Auto").field("tuning", &self.tuning).finish_non_exhaustive()
     }
 }
 
 impl Auto {
-    fn new(plan: &Plan) -> Self {
-        let mut walks = Walks::non_backtracking();
-        walks.set_out(plan);
+    /// The method with these numbers, for [`Method::custom`](crate::Method::custom).
+    pub fn new(tuning: Tuning) -> Self {
+        Self::planned(tuning, Plan::default())
+    }
+
+    fn planned(tuning: Tuning, plan: Plan) -> Self {
         Self {
-            walks,
-            // The chains have the streams from 0 up.
-            excursions: Box::new(Excursions::new(Stream::new(plan.seed, u32::MAX.into()))),
-            admitted: vec![0; plan.chain_count()],
-            walked: 0,
-            next_look: Some(6 * plan.chain_count() as u64 + 4),
+            tuning,
+            source: Source::default(),
+            access: None,
+            phase: Phase::Walk(0),
+            walk: Walk::new(&plan.starts, plan.seed),
             hits: (0.0, 0.0),
-            counts_draws: false,
+            // The chains have the streams from 0 up.
+            rounds: Rounds::new(Stream::new(plan.seed, u32::MAX.into())),
+            hubs: Hubs::default(),
+            ids_in_use: None,
+            budget: (None, true),
+            plan,
+            plain: None,
         }
     }
 
-    fn walk_steps(&self) -> u64 {
-        self.walks.trails().map(|trail| trail.len() as u64).sum()
+    /// One turn of the five steps.
+    fn take_turn(&mut self, turn: &mut Turn<'_>) -> Missing {
+        let (cache, mut missing) = (turn.cache, Missing::default());
+        let (access, allowance) = self.survey_source(turn);
+        let slots = turn.terms.in_flight.max(self.plan.chains.unwrap_or(1));
+        // Many lookups share one request.
+        let has_room = |missing: &Missing| {
+            let pages = missing.wants().filter(|want| !matches!(want, walkest_graph::Want::Summary(_)));
+            let pages = pages.count();
+            let lookups = (missing.wants().count() - pages).div_ceil(cache.offers().lookup.unwrap_or(1) as usize);
+            pages + lookups < slots
+        };
+
+        // 1. Walk.
+        self.walk(turn, &access, slots, &mut missing);
+        self.probe_hubs(cache, &access, &mut missing);
+        if matches!(self.phase, Phase::Walk(_)) {
+            return missing;
+        }
+        // 4 and 5. Branch, in the rounds under way, and settle those that end.
+        if !self.rounds.branch(cache, allowance.left, &mut missing) {
+            self.hits = (0.0, 0.0);
+            self.phase = Phase::Walk(self.walk.steps + cache.spent());
+            return missing;
+        }
+        self.notice_read(cache, &access);
+        if self.phase == Phase::Pilot && self.end_pilot(cache, &access) {
+            return missing;
+        }
+        // 2. Grow, if the rounds under way leave slots free.
+        if has_room(&missing) && (self.phase != Phase::Pilot || self.rounds.running.is_empty()) {
+            self.rounds.plan(cache, &access, &self.tuning, allowance);
+        }
+        self.rounds.grow(cache, &access, allowance.ids, &mut missing);
+        self.notice_read(cache, &access);
+        // 3. Draw.
+        if has_room(&missing) {
+            return match self.rounds.draw(turn, (&access, &self.tuning), allowance) {
+                Ok(()) => Missing::default(),
+                Err(lacking) => missing.and(lacking),
+            };
+        }
+        missing
     }
 
-    /// Puts the chains' new nodes in the core. In the middle of a round they wait.
-    fn admit(&mut self, crawl: &Cache) {
-        if !self.excursions.is_idle() {
-            return;
+    /// The rules for reading nodes, and what may be spent, by all that is known of the source.
+    fn survey_source(&mut self, turn: &Turn<'_>) -> (Access, Allowance) {
+        let (cache, budget) = (turn.cache, turn.terms.budget);
+        if self.access.is_none() {
+            self.source.whole_lists = turn.terms.links;
+            (self.plan.starts.iter()).for_each(|&start| self.source.notice(cache, start));
+            if cache.offers().ids.is_some() {
+                (self.phase, self.ids_in_use) = (Phase::Pilot, Some(1.0));
+            }
         }
-        for (trail, admitted) in self.walks.trails().zip(&mut self.admitted) {
-            let new = self.excursions.admit(crawl, &trail[*admitted..]);
-            self.walked = self.walked.saturating_add(new);
-            *admitted = trail.len();
+        let (spent, left) = (cache.spent() as f64, turn.remaining().map(|left| left as f64));
+        if budget != self.budget.0 {
+            self.budget = (budget, left > Some(self.tuning.round_growth * spent));
+        }
+        // A budget far beyond what a run to a precision has spent says nothing of its length.
+        let horizon = left.map_or(f64::INFINITY, |left| spent + left).min(20.0 * spent + 2000.0);
+        let access = *self.access.insert(self.source.access(cache, horizon, &self.tuning));
+        let observed = self.rounds.observed;
+        let by_ids = observed.weight_by_ids / observed.weight.max(1.0);
+        let ids = match (self.ids_in_use, self.phase) {
+            (None, _) => Ids::None,
+            (Some(in_use), Phase::Pilot | Phase::Ids) => Ids::Alone(in_use),
+            _ => Ids::Beside(by_ids.max(0.0).sqrt().clamp(ID_SHARES.0, ID_SHARES.1)),
+        };
+        let left = left.filter(|_| self.budget.1).unwrap_or(f64::INFINITY);
+        (access, Allowance { left, ids })
+    }
+
+    /// Once the pilot has tried enough ids, chooses between them and the walk. Returns whether it has.
+    fn end_pilot(&mut self, cache: &Cache, access: &Access) -> bool {
+        let (Some(ids), true) = (&cache.offers().ids, self.rounds.running.is_empty()) else {
+            return false;
+        };
+        if self.rounds.records.is_empty() {
+            return false;
+        }
+        let numbers = (ids.end() - ids.start()) as f64 + 1.0;
+        let trials = self.rounds.cost() / access.price_of_trial();
+        let in_use = self.rounds.nodes().unwrap_or(0.0) / numbers;
+        // What a request of the rounds is worth, against one with whole lists of ids.
+        let worth = if cache.is_paged() { 0.25 } else { 1.0 } * if access.stated.is_some() && !access.looks_up { 6.0 } else { 1.0 };
+        let needed = self.tuning.uniform_hits * worth * access.price_of_trial();
+        let (hits, expected) = (in_use * trials, needed * trials);
+        if (hits - expected).abs() < 2.0 * expected.sqrt() && self.rounds.cost() < 60.0 {
+            return false;
+        }
+        let in_use = in_use.max(0.5 / trials.max(1.0));
+        self.ids_in_use = Some(in_use);
+        self.phase = if in_use >= needed { Phase::Ids } else { Phase::Walk(0) };
+        if self.phase != Phase::Ids {
+            self.rounds.give_up();
+            self.rounds.observed = rates::Observed::PRIOR;
+            self.walk.jump = in_use / access.price_of_trial();
+        }
+        true
+    }
+
+    /// Moves the chains: all of them at first, and later only as far as their share.
+    fn walk(&mut self, turn: &mut Turn<'_>, access: &Access, slots: usize, missing: &mut Missing) {
+        let (cache, cost) = (turn.cache, self.walk.cost());
+        let horizon = turn.terms.budget.unwrap_or(u64::MAX) as f64;
+        // Chains split no sooner than they have spread, or than lets the slots fill in good time.
+        let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
+        let is_due = cost < WALK_SHARE * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
+        let width = match self.phase {
+            Phase::Walk(_) => slots.max(self.walk.chains()),
+            Phase::Rounds if is_due => (WALK_SHARE * slots as f64).ceil() as usize,
+            _ => return,
+        };
+        let before = self.walk.read.len();
+        self.walk.advance(turn, access, (width, spacing), missing);
+        for &(node, _) in &self.walk.read[before..] {
+            self.source.notice(cache, node);
+            self.hubs.notice(cache, access, node);
+        }
+        match self.phase {
+            Phase::Walk(look) if self.walk.steps < look => {}
+            Phase::Walk(_) => self.look(turn, access),
+            _ => (self.rounds.read).extend(self.walk.read.drain(..).map(|(node, _)| (node, true))),
         }
     }
 
     /// Ends the opening walk if its latest steps often met nodes that its earlier ones had listed.
     /// An excursion ends in the same way, so excursions will then be short.
-    fn look(&mut self, crawl: &Cache, budget: Option<u64>) {
-        let steps = self.walk_steps();
-        if self.next_look.is_none_or(|look| steps < look) {
-            return;
-        }
+    fn look(&mut self, turn: &Turn<'_>, access: &Access) {
+        let (steps, chains) = (self.walk.steps, self.walk.chains());
         let (mut hits, mut tries) = (0.7 * self.hits.0, 0.7 * self.hits.1);
-        for (trail, &admitted) in self.walks.trails().zip(&self.admitted) {
-            // The first few steps are among the neighbours of where it has just been.
-            let gap = ((trail.len() - admitted) / 3).max(3);
-            for &node in trail.iter().skip(admitted + gap) {
-                hits += f64::from(self.excursions.has_seen(node));
-                tries += 1.0;
-            }
+        // The first few steps of a chain are among the neighbours of where it has just been.
+        let gap = (self.walk.read.len() / 3).max(3 * chains);
+        for &(node, _) in self.walk.read.iter().skip(gap) {
+            hits += f64::from(self.rounds.partition.cell(node).place != Place::Outside);
+            tries += 1.0;
         }
         self.hits = (hits, tries);
-        self.admit(crawl);
-        let rate = hits / tries.max(1.0);
-        // Enough steps must meet known nodes, for excursions to be short. And a small core is all in
-        // one neighbourhood, unless the walk has met most of the graph.
-        let (least_rate, dispersed) = if self.excursions.reads_profiles() {
-            (0.12, 80.0)
-        } else {
-            (0.25, 500.0)
-        };
-        let least = budget.map_or(100, |budget| (budget / 25).min(200));
+        (self.rounds.read).extend(self.walk.read.drain(..).map(|(node, _)| (node, true)));
+        self.rounds.admit(turn.cache, access);
+        let (rate, tuning) = (hits / tries.max(1.0), &self.tuning);
+        let factor = access.stated.map_or(1.0, |_| tuning.stated_opening);
+        let least = turn.terms.budget.map_or(100, |budget| (budget / 25).min(200));
         let is_ready = steps >= least
-            && steps as f64 >= dispersed * (1.0 - rate) * (1.0 - rate)
+            && steps as f64 >= tuning.opening_steps * (factor * (1.0 - rate)).powi(2)
             && hits >= 3.0
-            && rate >= least_rate;
-        let pause = (steps / 3).max(10 * self.admitted.len() as u64);
-        self.next_look = (!is_ready).then(|| steps.saturating_add(pause));
+            && rate >= tuning.opening_hits * factor;
+        let pause = (steps / 3).max(10).max(5 * chains as u64);
+        self.phase = if is_ready { Phase::Rounds } else { Phase::Walk(steps + pause) };
     }
 
-    fn allowance(&self, turn: &Turn<'_>) -> Allowance {
-        let crawl = turn.cache;
-        // A list may take many requests, or a request bring many lists.
-        let lists_a_request = crawl.fetched().len() as f64 / crawl.spent().max(1) as f64;
-        Allowance {
-            lists: turn.remaining().map(|left| left as f64 * lists_a_request),
-            width: self.admitted.len(),
+    fn notice_read(&mut self, cache: &Cache, access: &Access) {
+        for &(node, is_member) in self.rounds.unnoticed() {
+            self.source.notice(cache, node);
+            if is_member || cache.status(node) == Status::Unfetched {
+                self.hubs.notice(cache, access, node);
+            }
         }
     }
 
-    fn sample(&self, crawl: &Cache) -> Sample {
-        if self.counts_draws {
-            return self.walks.sample();
-        }
-        let walks: Vec<_> = self.walks.kept().collect();
-        // The steps that the core has not taken in, at the rate at which the others found new nodes.
-        let admitted = self.admitted.iter().sum::<usize>().max(1);
-        let walked = self.walked as f64 * self.walk_steps() as f64 / admitted as f64;
-        self.excursions.sample(crawl, &walks, walked as u64)
+    fn probe_hubs(&mut self, cache: &Cache, access: &Access, missing: &mut Missing) {
+        let allowed = PROBE_SHARE * cache.spent() as f64;
+        while !matches!(self.phase, Phase::Pilot | Phase::Ids)
+            && self.hubs.bill.total < allowed
+            && (self.hubs.probes() as f64) < 10.0 * allowed
+            && self.hubs.probe(cache, access, missing)
+        {}
     }
 
-    /// The lists that the chains want next.
-    fn walk(&mut self, turn: &mut Turn<'_>) -> Missing {
-        self.walks.advance(turn).err().unwrap_or_default()
-    }
-
-    /// Tops up the lists that a generation waits for, with the chains', so that no slot is idle.
-    fn fill(&mut self, missing: Missing, turn: &mut Turn<'_>) -> Missing {
-        let idle = self.admitted.len().saturating_sub(missing.nodes().count());
-        if idle == 0 {
-            return missing;
-        }
-        let spare = self.walk(turn);
-        let spare = spare.nodes().take(idle).map(Missing::from);
-        spare.fold(missing, Miss::and)
+    /// The share of the walk in the pooled sample, against 1 for the rounds. `None` while the
+    /// rounds have cost far less than it has.
+    fn walk_share(&self) -> Option<f64> {
+        let (walked, cost, shares) = (self.walk.cost(), self.rounds.cost(), self.rounds.sum(|_| 1.0));
+        let worth = |record: &rounds::Record| (1.0 - record.coverage).powf(self.tuning.walk_worth);
+        let is_ready = self.rounds.nodes().is_some() && shares > 0.0 && 4.0 * cost >= walked;
+        is_ready.then(|| self.rounds.sum(worth) / shares * walked / cost.max(1.0))
     }
 }
 
@@ -157,69 +302,75 @@ impl Sampling for Auto {
         "auto"
     }
 
+    fn version(&self) -> u32 {
+        2
+    }
+
+    fn reach(&self, view: View, offers: &Offers) -> Result<Reach, SetupError> {
+        match (view, &offers.ids) {
+            (View::Out, _) => Err(SetupError::OneWay),
+            (_, Some(_)) => Ok(Reach::WithNeighbor),
+            _ => Ok(Reach::Connected),
+        }
+    }
+
     fn begin(&mut self, plan: &Plan) -> Result<(), SetupError> {
-        *self = Self::new(plan);
+        *self = Self::planned(self.tuning, plan.clone());
         Ok(())
     }
 
-    fn samples_links(&self) -> bool {
-        true
-    }
-
     fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
-        self.counts_draws = turn.terms.draws.is_some();
-        if self.counts_draws {
-            return self.walks.advance(turn);
+        if turn.terms.draws.is_none() && self.plain.is_none() {
+            return Err(self.take_turn(turn));
         }
-        if turn.terms.links {
-            let missing = self.walk(turn);
-            self.admit(turn.cache);
-            return Err(missing);
-        }
-        if self.next_look.is_some() {
-            let missing = self.walk(turn);
-            self.look(turn.cache, turn.terms.budget);
-            return Err(missing);
-        }
-        for _ in 0..GENERATIONS_A_TURN {
-            if self.excursions.is_idle() {
-                let is_due =
-                    |auto: &Self| (auto.walked as f64) < WALK_SHARE * auto.excursions.core() as f64;
-                let missing = is_due(self).then(|| self.walk(turn));
-                self.admit(turn.cache);
-                if let Some(missing) = missing
-                    && is_due(self)
-                    && missing.nodes().next().is_some()
-                {
-                    return Err(missing);
-                }
-            }
-            let allowance = self.allowance(turn);
-            match self.excursions.advance(turn.cache, allowance) {
-                Ok(Progress::Lost) => {
-                    let more = self.excursions.core().saturating_mul(2);
-                    self.hits = (0.0, 0.0);
-                    self.next_look = Some(self.walk_steps().saturating_add(more));
-                    break;
-                }
-                Ok(_) => {}
-                Err(missing) => return Err(self.fill(missing, turn)),
-            }
-        }
-        Err(Missing::default())
+        let plain = self.plain.get_or_insert_with(|| {
+            let mut plain = Walks::non_backtracking();
+            plain.set_out(&self.plan);
+            plain
+        });
+        plain.advance(turn)
     }
 
     fn steps(&self) -> u64 {
-        self.walk_steps().saturating_add(self.excursions.steps())
+        let plain = self.plain.as_ref().map_or(0, Walks::steps);
+        self.walk.steps + self.rounds.steps + plain
     }
 
-    fn drawn(&self, crawl: &Cache) -> Drawn {
-        let mut drawn = self.walks.drawn(crawl);
-        let walk = std::mem::replace(&mut drawn.nodes, self.sample(crawl));
-        let is_walk = drawn.nodes.scale() == Scale::Relative;
-        let totals = self.excursions.totals().filter(|_| !is_walk);
-        drawn.totals = totals.or_else(|| Some(walk.clone()));
-        drawn.fetched = Some(walk);
+    fn drawn(&self, cache: &Cache) -> Drawn {
+        let (None, Some(access)) = (&self.plain, &self.access) else {
+            return (self.plain.as_ref()).map_or_else(Drawn::default, |plain| plain.drawn(cache));
+        };
+        let share = self.walk_share();
+        let head = if share.is_some() || self.walk.chains() > 1 { HEAD } else { 0 };
+        let burnt = |steps: usize| match self.plan.burn_in {
+            Some(burn_in) => burn_in.min(steps as u64) as usize,
+            None => (steps / 50).max(head.min(steps / 2)),
+        };
+        let nodes = |keep| match (share, self.walk.nodes(&burnt, keep)) {
+            (Some(share), walk) => Sample::pool([(share, walk), (1.0, self.rounds.sample(keep))]),
+            (None, walk) => walk,
+        };
+        let mut drawn = Drawn::new(nodes(|_| true));
+        if drawn.nodes.draws().any(|draw| draw.stated) {
+            // Where lists state degrees, the rounds seldom fetch a node that leads nowhere.
+            drawn.fetched = Some(match access.stated.filter(|_| self.walk.steps > 0) {
+                Some(_) => self.walk.nodes(&burnt, |draw| !draw.stated),
+                None => nodes(|draw| !draw.stated),
+            });
+        }
+        let is_whole = self.rounds.partition.partials.is_empty() && self.phase != Phase::Ids;
+        let walked = self.walk.entries(&burnt);
+        drawn.entries = (!access.two_lists && self.walk.steps > 0).then(|| match share {
+            Some(share) if is_whole => Sample::pool([(share, walked), (1.0, self.rounds.entries(cache))]),
+            _ => walked,
+        });
+        if self.phase != Phase::Ids {
+            self.hubs.impute(cache, access, &mut drawn);
+        }
         drawn
+    }
+
+    fn samples_links(&self) -> bool {
+        self.ids_in_use.is_none()
     }
 }

@@ -1,145 +1,209 @@
-//! One round: independent waves over the same ground, and what is kept of them.
+//! One round: a sample of the frontier, and the excursions that branch out from it.
 
-use walkest_graph::{Graph, NodeId, Set, Stream};
+use std::sync::Arc;
 
-use super::excursions::weight;
-use super::flow::Flow;
-use super::ground::Ground;
-use super::outlook::{Outlook, Outskirts};
-use super::wave::{Scene, Wave};
-use walkest_estimate::{Draw, Round};
+use walkest_graph::{Cache, Choose, Missing, Stream};
 
-/// A finished wave. It estimates every total by itself.
+use super::access::{Access, Bill};
+use super::flow::{Candidate, Flow, Output, Unit};
+use super::partition::Partition;
+use super::rates::Rates;
+use super::systematic::Systematic;
+use crate::Turn;
+
+/// The frontier has this many strata by size. The slots of the core that are unread have one more.
+const STRATA: usize = 64;
+/// The most generations in a turn, so that a cached graph cannot hold the thread.
+const GENERATIONS_A_TURN: usize = 64;
+/// The most ids that one round draws.
+const MOST_IDS: f64 = 1e6;
+
+/// A unit that has been drawn, with its weight, and whether it descends from a drawn id.
+type Drawn = (Unit, f64, bool);
+
+/// A round under way. It moves a generation at a time, so that the fetches of one overlap.
 #[derive(Debug, Clone)]
-pub(super) struct Record {
-    /// Its weight against the others, fixed before it drew.
-    pub(super) share: f64,
-    /// What the exact part gained since the one before.
-    pub(super) settled: Vec<Draw>,
-    drawn: Vec<Draw>,
-    /// The new lists that it read.
-    pub(super) cost: f64,
-    /// What a walk's request was reckoned to be worth against one of its own, before it drew.
-    pub(super) walk_worth: f64,
+pub(super) struct Round {
+    pub(super) access: Access,
+    partition: Arc<Partition>,
+    rates: Rates,
+    /// What turns its rates into chances.
+    pub(super) scale: f64,
+    /// What it should cost.
+    pub(super) plan: f64,
+    stream: Stream,
+    /// The units of this generation that still wait for an answer.
+    waiting: Vec<Drawn>,
+    /// Whether each candidate for the next generation descends from a drawn id.
+    by_id: Vec<bool>,
+    /// The units drawn so far.
+    pub(super) units: usize,
+    pub(super) output: Output,
+    pub(super) bill: Bill,
 }
 
-impl Record {
-    pub(super) fn to_round(&self) -> Round {
-        Round {
-            share: self.share,
-            settled: self.settled.clone(),
-            drawn: self.drawn.clone(),
+/// How much of a round goes to drawing ids.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Ids {
+    None,
+    /// This share of its cost, beside the excursions.
+    Beside(f64),
+    /// They take the place of the excursions. This share of the numbers is in use.
+    Alone(f64),
+}
+
+/// Each first draw that a round can make from the core, with its stratum. Its chance is its rate.
+pub(super) fn sources(flow: &Flow<'_>) -> Vec<(Candidate, u8)> {
+    let source = |unit, chance| Candidate { unit, weight: 1.0, chance };
+    let mut sources = Vec::with_capacity(flow.partition.frontier.len());
+    for &(node, lister) in &flow.partition.frontier {
+        sources.extend(flow.prospect(node).map(|prospect| {
+            let rate = flow.rates.direct(prospect);
+            (source(Unit::Direct(node, lister), rate), prospect.stratum() as u8)
+        }));
+    }
+    let block = flow.access.block();
+    let page = |slot: usize| (slot / flow.access.page.unwrap_or(block)) as u32;
+    for partial in &flow.partition.partials {
+        let (node, slots) = (partial.node, partial.slots);
+        let audit = flow.audit(node, 1.0, slots).filter(|_| partial.is_stated);
+        sources.extend(audit.map(|audit| (audit, STRATA as u8)));
+        let follows = flow.rates.follows_links && !slots.is_hub();
+        for &list in flow.access.lists().iter().filter(|_| follows) {
+            let (mut start, count) = (partial.head[list as usize], slots.counts[list as usize]);
+            while start < count {
+                let end = count.min((start / block + 1) * block);
+                if ![start, end - 1].iter().all(|&slot| partial.pages.contains(&(list, page(slot)))) {
+                    let rate = flow.block_rate(end - start, slots.conductance);
+                    sources.push((source(Unit::Block(node, list, start), rate), STRATA as u8));
+                }
+                start = end;
+            }
         }
     }
+    sources
 }
 
-/// The number of nodes by the estimate of `records`, if they have one.
-pub(super) fn nodes<'a>(records: impl IntoIterator<Item = &'a Record>) -> Option<f64> {
-    let (mut exact, mut shares, mut sum) = (0.0, 0.0, 0.0);
-    for record in records {
-        exact += weight(&record.settled);
-        shares += record.share;
-        sum += record.share * (exact + weight(&record.drawn));
-    }
-    (sum > 0.0).then(|| sum / shares)
-}
-
-/// A round under way.
-#[derive(Debug, Clone)]
-pub(super) struct Sampling {
-    flow: Flow,
-    waves: Vec<Wave>,
-    settled: Vec<Draw>,
-    /// About how many nodes it drew from the frontier.
-    draws: f64,
-    /// The lists that they should cost in all.
-    plan: f64,
-}
-
-impl Sampling {
+impl Round {
+    /// Draws about `plan / price` units, evenly over the strata and the order of discovery, which
+    /// keeps the nodes of one neighbourhood together. `None` if there is nothing to draw.
     pub(super) fn begin(
-        scene: &Scene<'_, impl Graph>,
-        settled: Vec<Draw>,
-        (draws, plan): (f64, f64),
-        waves: usize,
-        stream: &mut Stream,
-    ) -> Self {
-        Self {
-            flow: scene.flow,
-            waves: Wave::begin(scene, waves, draws / waves as f64, stream),
-            settled,
-            draws,
-            plan,
+        turn: &mut Turn<'_>,
+        (partition, access, mut rates): (Arc<Partition>, Access, Rates),
+        (plan, price): (f64, f64),
+        ids: Ids,
+        mut stream: Stream,
+    ) -> Option<Self> {
+        let cache = turn.cache;
+        let space = cache.offers().ids.clone().filter(|_| !matches!(ids, Ids::None));
+        let numbers = space.as_ref().map_or(0.0, |ids| (ids.end() - ids.start()) as f64 + 1.0);
+        let (trials, scale) = (numbers * access.price_of_trial(), 1.0);
+        if let Ids::Alone(in_use) = ids {
+            // A rate of 1 is then that at which one request finds a node.
+            (rates.follows_links, rates.uniform) = (false, (in_use / access.price_of_trial()).sqrt());
         }
-    }
+        let flow = Flow { cache, access: &access, partition: &partition, rates: &rates, scale };
+        let (sources, mut sums) = (sources(&flow), [0.0; STRATA + 1]);
+        for (source, stratum) in &sources {
+            sums[usize::from(*stratum)] += source.chance;
+        }
+        let sum: f64 = sums.iter().sum();
+        if let Ids::Beside(share) = ids {
+            rates.uniform = (sum.max(1.0) * price * share / (1.0 - share)) / trials;
+        }
+        let demand = sum + rates.uniform * trials / price;
+        if demand <= 0.0 {
+            return None;
+        }
+        let scale = plan / price / demand;
 
-    /// Moves every wave on by a generation, and returns the number of visits. `left` is about how
-    /// many lists can still be fetched. A miss changes nothing.
-    pub(super) fn step<G: Graph>(
-        &mut self,
-        graph: &G,
-        ground: &Ground,
-        left: f64,
-        stream: &mut Stream,
-    ) -> Result<usize, G::Miss> {
-        let nodes: Vec<_> = self.waves.iter().flat_map(Wave::destinations).collect();
-        graph.require(&nodes)?;
-        let most = (4.0 * self.plan).min(0.6 * left) / self.waves.len() as f64;
-        let scene = Scene {
-            graph,
-            ground,
-            flow: self.flow,
+        // One systematic sample runs through the strata in turn: each begins where the last ends.
+        let mut offset = stream.unit();
+        let mut samplers = sums.map(|sum| {
+            offset += sum * scale;
+            Systematic::new(offset - sum * scale)
+        });
+        let draw = |(source, stratum): (Candidate, u8)| {
+            let chance = (source.chance * scale).min(1.0);
+            let is_taken = samplers[usize::from(stratum)].takes(chance);
+            is_taken.then_some((source.unit, 1.0 / chance, false))
         };
-        for wave in &mut self.waves {
-            wave.step(&scene, most.max(1.0), stream);
+        let mut waiting: Vec<_> = sources.into_iter().filter_map(draw).collect();
+        if let Some(space) = space {
+            let count = (scale * rates.uniform * numbers).clamp(1.0, MOST_IDS).round();
+            for _ in 0..count as usize {
+                let node = turn.node(rand::RngExt::random_range(&mut stream, space.clone()));
+                waiting.extend(node.map(|node| (Unit::Id(node), numbers / count, true)));
+            }
         }
-        Ok(nodes.len())
+        let mut output = Output::default();
+        output.observed.draws = scale * demand;
+        Some(Self {
+            access,
+            partition,
+            rates,
+            scale,
+            plan,
+            stream: Stream::new(stream.index(usize::MAX >> (usize::BITS - 32)) as u64, 0),
+            units: waiting.len(),
+            waiting,
+            by_id: Vec::new(),
+            output,
+            bill: Bill::default(),
+        })
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        self.waves.iter().all(|wave| wave.destinations().len() == 0)
+    /// Goes as far as the cache allows, and adds what it lacks to `missing`. It may spend about
+    /// `left`. Returns whether it is over.
+    pub(super) fn advance(&mut self, cache: &Cache, left: f64, missing: &mut Missing) -> bool {
+        for _ in 0..GENERATIONS_A_TURN {
+            let (access, partition, rates) = (&self.access, &*self.partition, &self.rates);
+            let flow = Flow { cache, access, partition, rates, scale: self.scale };
+            let out = &mut self.output;
+            self.waiting.retain(|&(unit, weight, by_id)| {
+                let before = out.draws.len();
+                let lacking = flow.draw(unit, weight, out).err();
+                let counted: f64 = out.draws[before..].iter().map(|draw| draw.weight).sum();
+                out.observed.weight += counted;
+                out.observed.weight_by_ids += counted * f64::from(by_id);
+                self.by_id.resize(out.candidates.len(), by_id);
+                lacking.map(|lacking| self.bill.add(access, lacking, missing)).is_some()
+            });
+            if !self.waiting.is_empty() {
+                break;
+            }
+            self.bill.clear();
+            self.next_generation(left);
+            if self.waiting.is_empty() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Draws from the candidates. Fewer are taken if the round has grown, or the budget is ending.
+    fn next_generation(&mut self, left: f64) {
+        let candidates = &mut self.output.candidates;
+        let expected: f64 = candidates.iter().map(|one| one.chance.min(1.0)).sum();
+        let thinning = ((4.0 * self.plan).min(0.6 * left).max(1.0) / expected).min(1.0);
+        let mut sampler = Systematic::new(self.stream.unit());
+        for (candidate, by_id) in candidates.drain(..).zip(self.by_id.drain(..)) {
+            let chance = candidate.chance.min(1.0) * thinning;
+            if sampler.takes(chance) {
+                (self.waiting).push((candidate.unit, candidate.weight / chance, by_id));
+            }
+        }
+        self.units += self.waiting.len();
+    }
+
+    /// The units that wait for an answer.
+    pub(super) fn waiting(&self) -> usize {
+        self.waiting.len()
     }
 
     /// Whether it has gone on for so long that it may never end.
-    pub(super) fn is_lost(&self, ground: &Ground) -> bool {
-        let visits: usize = self.waves.iter().map(|wave| wave.trail.len()).sum();
-        visits as f64 > 10.0 * (ground.core() as f64).max(self.plan) + 400.0
-    }
-
-    /// Whether it has cost as much as was planned.
-    pub(super) fn is_overdue(&self) -> bool {
-        self.cost() >= self.plan
-    }
-
-    /// Every node that it has gone to, after the node that it came from.
-    pub(super) fn trail(&self) -> impl Iterator<Item = NodeId> {
-        self.waves.iter().flat_map(|wave| &wave.trail).copied()
-    }
-
-    /// The new lists that it has read.
-    fn cost(&self) -> f64 {
-        self.trail().collect::<Set<_>>().len() as f64
-    }
-
-    pub(super) fn inform(&self, outlook: &mut Outlook) {
-        let add = |sum: Outskirts, wave: &Wave| sum.and(1.0, wave.outskirts);
-        let outskirts = self.waves.iter().fold(Outskirts::default(), add);
-        outlook.learn(self.draws, self.cost(), outskirts);
-    }
-
-    /// What it would leave if it ended now.
-    pub(super) fn records(&self, ground: &Ground) -> impl Iterator<Item = Record> {
-        // By the scale alone, a visit would weigh the same in every round, as in a walk.
-        // Later rounds know more, and get a little more.
-        let seniority = (ground.core().max(1) as f64).sqrt().sqrt();
-        let cost = self.cost() / self.waves.len() as f64;
-        let mut settled = self.settled.clone();
-        self.waves.iter().map(move |wave| Record {
-            share: wave.scale * seniority,
-            settled: std::mem::take(&mut settled),
-            drawn: wave.drawn.clone(),
-            cost,
-            walk_worth: self.flow.walk_worth(),
-        })
+    pub(super) fn is_lost(&self, spent_before: f64) -> bool {
+        let limit = 3.0 * spent_before.max(self.plan) + 200.0;
+        self.bill.total > limit || self.units as f64 > 200.0 * limit
     }
 }

@@ -1,13 +1,13 @@
 //! Systematic sampling with unequal chances (Madow 1949).
 
-/// A comb of teeth one apart, laid at random along the running sum of the chances.
+/// Takes an item whenever the running sum of the chances, from a uniform offset, passes a whole number.
 ///
 /// Each item is taken with its own chance, and any run of items gives its expected number to
 /// within one. So a list whose neighbours are alike is stratified for free.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Comb(f64);
+pub(super) struct Systematic(f64);
 
-impl Comb {
+impl Systematic {
     /// The fractional part of `offset` must be uniform.
     pub(super) fn new(offset: f64) -> Self {
         Self(offset.fract())
