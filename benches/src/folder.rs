@@ -1,7 +1,7 @@
 //! A folder of graphs, and the command line that names it.
 //!
 //! A graph is `NAME.edges.gz`, with `u v` on each line and ids from 0, and `NAME.attrs.csv.gz`,
-//! with a header and the id first.
+//! with a header and the id first. A directed one has `NAME.arcs.gz` in place of the first.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use flate2::read::GzDecoder;
-use walkest::graph::{Choose, Csr, NodeId, Stream};
+use walkest::graph::{Choose, Csr, Digraph, NodeId, Stream};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -28,6 +28,12 @@ pub const QUERY_GRAPHS: [&str; 10] = [
     "gowalla",
     "dblp",
 ];
+
+/// The five more on which the default method's gain is measured with whole lists.
+pub const FURTHER_GRAPHS: [&str; 5] = ["petster-cat", "web-notredame", "condmat", "deezer-ro", "citeulike"];
+
+/// The graphs of the protocol with pages. The last four are directed.
+pub const PAGED_GRAPHS: [&str; 10] = ["github", "gowalla", "epinions", "enron", "blogcatalog", "petster-cat", "twitter-ego", "higgs-mention", "epinions-directed", "cit-hepph"];
 
 /// A benchmark's arguments: `FOLDER [NAME=VALUE]...`. `graphs=a,b` picks graphs.
 #[derive(Debug)]
@@ -96,7 +102,7 @@ impl Options {
                 entry?
                     .file_name()
                     .to_string_lossy()
-                    .strip_suffix(".edges.gz")
+                    .strip_suffix(".attrs.csv.gz")
                     .map(str::to_owned),
             );
         }
@@ -106,7 +112,7 @@ impl Options {
             None => usual
                 .iter()
                 .map(|&name| name.to_owned())
-                .filter(|name| all.contains(name))
+                .filter(|name| all.contains(name) || crate::FAMILIES.contains(&&**name))
                 .collect(),
         };
         if names.is_empty() {
@@ -130,7 +136,9 @@ pub struct Dataset {
     pub name: String,
     /// The graph.
     pub graph: Csr,
-    /// Each column by name, indexed by node. `degree` is always one.
+    /// Its arcs, if it is the union view of a directed graph.
+    pub arcs: Option<Digraph>,
+    /// Each column by name, indexed by node. `degree` is always one, and with arcs `out_degree`.
     pub columns: BTreeMap<String, Vec<f64>>,
 }
 
@@ -142,12 +150,17 @@ fn unzip(path: &Path) -> Result<String> {
 }
 
 impl Dataset {
-    /// Reads the graph `name` from `folder`. Columns that are not all numbers are left out.
+    /// Reads the graph `name` from `folder`, or generates the family of that name. Columns that are not all numbers are left out.
     ///
     /// # Errors
     /// If a file is missing or malformed.
     pub fn load(folder: &Path, name: &str) -> Result<Self> {
-        let text = unzip(&folder.join(format!("{name}.edges.gz")))?;
+        if let Some(generated) = crate::families::family(name)? {
+            return Ok(generated);
+        }
+        let directed = Some(folder.join(format!("{name}.arcs.gz"))).filter(|path| path.exists());
+        let is_directed = directed.is_some();
+        let text = unzip(&directed.unwrap_or_else(|| folder.join(format!("{name}.edges.gz"))))?;
         let ids = text
             .split_ascii_whitespace()
             .map(str::parse)
@@ -184,9 +197,15 @@ impl Dataset {
                 .map(|node| graph.list(node).len() as f64)
                 .collect(),
         );
+        let arcs = is_directed.then(|| Digraph::from_arcs(graph.node_count(), &edges)).transpose()?;
+        if let Some(arcs) = &arcs {
+            let following = graph.nodes().map(|node| arcs.following(node).len() as f64);
+            columns.insert("out_degree".to_owned(), following.collect());
+        }
         Ok(Self {
             name: name.to_owned(),
             graph,
+            arcs,
             columns,
         })
     }

@@ -240,7 +240,7 @@ impl Access {
     ) -> Result<(), Missing> {
         let wants = nodes.map(Want::Summary).take_while(|_| self.looks_up);
         let missing: Missing = wants.filter(|&want| cache.lacks(want)).collect();
-        missing.wants().next().map_or(Ok(()), |_| Err(missing))
+        if missing == Missing::default() { Ok(()) } else { Err(missing) }
     }
 
     /// The conductance of a node with this many entries.
