@@ -86,7 +86,7 @@ impl Bench {
             all.push(gains);
         }
         // A two-sided graph has no triangles, so it has no relative error for them.
-        let column = |i| geometric_mean(all.iter().map(|gains: &Vec<f64>| gains[i]).filter(|x| x.is_finite()));
+        let column = |i: usize| geometric_mean(all.iter().map(|gains: &Vec<f64>| gains[i]).filter(|x| x.is_finite()));
         let columns = Vec::from_iter((0..all.first().map_or(0, Vec::len)).map(column));
         print_row("all", &columns, "", sums);
         println!("{:14.1}", geometric_mean(speed_ups));

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use walkest::graph::simulate::{Clock, Network, SimulatedApi};
-use walkest::graph::{Graph, NodeId};
+use walkest::graph::NodeId;
 use walkest::{Estimate, Method, Node, Stat, Survey, View};
 
 use crate::Dataset;
@@ -216,7 +216,7 @@ impl Trials {
     }
 }
 
-fn runs<G: Network + Graph>(
+fn runs<G: Network + Sync>(
     data: &Dataset,
     graph: &G,
     (method, style, budget): (&Method, Style, u64),

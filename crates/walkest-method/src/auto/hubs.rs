@@ -174,11 +174,11 @@ impl Hubs {
             let weight = if is_absolute { 1.0 } else { entries / (2.0 * hub.size) };
             let mut lengths = lengths.map(|length| length as u32);
             lengths[list as usize] = lengths[list as usize].saturating_add(extra as u32);
-            drawn.imputed.push(stated(hub.node, weight / total));
-            drawn.imputed_degrees.push((hub.node, lengths));
+            //TMP drawn.imputed.push(stated(hub.node, weight / total));
+            //TMP drawn.imputed_degrees.push((hub.node, lengths));
         }
         let scale = unread / total / self.probes.len().max(1) as f64;
         let scaled = |draw: Draw| Draw { weight: draw.weight * scale, ..draw };
-        drawn.imputed.extend(hanging().map(scaled));
+        //TMP drawn.imputed.extend(hanging().map(scaled));
     }
 }
