@@ -157,7 +157,7 @@ impl Hubs {
         let share = hanging().count() as f64 / self.probes.len().max(1) as f64;
         let reached = 1.0 - share.min(MOST_HANGING);
         let is_absolute = drawn.nodes.scale() == Scale::Absolute;
-        let mut unread = 0.0;
+        let (mut unread, mut imputed) = (0.0, Vec::new());
         for hub in hubs {
             let ((own, named), list) = (weights[self.places[&hub.node]], longest(cache, hub.node));
             let lengths = [List::Following, List::Followers].map(|l| cache.pages(hub.node, l).head().len());
@@ -174,11 +174,13 @@ impl Hubs {
             let weight = if is_absolute { 1.0 } else { entries / (2.0 * hub.size) };
             let mut lengths = lengths.map(|length| length as u32);
             lengths[list as usize] = lengths[list as usize].saturating_add(extra as u32);
-            //TMP drawn.imputed.push(stated(hub.node, weight / total));
-            //TMP drawn.imputed_degrees.push((hub.node, lengths));
+            imputed.push(stated(hub.node, weight / total));
+            drawn.imputed_lengths.push((hub.node, lengths));
         }
         let scale = unread / total / self.probes.len().max(1) as f64;
         let scaled = |draw: Draw| Draw { weight: draw.weight * scale, ..draw };
-        //TMP drawn.imputed.extend(hanging().map(scaled));
+        imputed.extend(hanging().map(scaled));
+        drawn.nodes.impute(&imputed);
+        (drawn.fetched.iter_mut()).for_each(|sample| sample.impute(&imputed));
     }
 }
