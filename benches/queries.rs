@@ -37,7 +37,11 @@ struct Bench {
 }
 
 fn budget(data: &Dataset, percent: f64) -> u64 {
-    if percent == 0.0 { PAGED_BUDGET } else { data.budget(percent) }
+    if percent == 0.0 {
+        PAGED_BUDGET
+    } else {
+        data.budget(percent)
+    }
 }
 
 impl Bench {
@@ -48,8 +52,15 @@ impl Bench {
 
     /// The relative RMSE of each statistic in `baseline.csv`.
     fn published(&self, data: &Dataset, method: &str, percent: f64) -> Option<Vec<f64>> {
-        let key = format!("{},{percent},{},{method},", data.name, budget(data, percent));
-        let row = self.baseline.lines().find_map(|row| row.strip_prefix(&key))?;
+        let key = format!(
+            "{},{percent},{},{method},",
+            data.name,
+            budget(data, percent)
+        );
+        let row = self
+            .baseline
+            .lines()
+            .find_map(|row| row.strip_prefix(&key))?;
         Some(row.split(',').flat_map(str::parse).collect())
     }
 
@@ -57,7 +68,10 @@ impl Bench {
     fn walk(&self, data: &Dataset, links: Option<bool>, percent: f64) -> Result<Vec<f64>> {
         let mut errors = self.published(data, "nbrw", percent).unwrap_or_default();
         if errors.is_empty() || links.is_some() {
-            let style = Style { links, ..Style::default() };
+            let style = Style {
+                links,
+                ..Style::default()
+            };
             let measured = rmse(&self.run(data, &Method::NonBacktracking, style, percent)?);
             errors.extend(&measured[errors.len()..]);
         }
@@ -65,28 +79,56 @@ impl Bench {
     }
 
     fn gains(&self, name: &str, style: Style, percent: f64) -> Result<()> {
-        println!("\n{name}, budget {}", if percent == 0.0 { "2,000".to_owned() } else { format!("{percent}%") });
+        println!(
+            "\n{name}, budget {}",
+            if percent == 0.0 {
+                "2,000".to_owned()
+            } else {
+                format!("{percent}%")
+            }
+        );
         let links = style.links.map_or("", |_| " cluster transit  assort");
-        println!("graph                gain  degree  region     low{links} bias/RMSE reliable covered own us sooner");
+        println!(
+            "graph                gain  degree  region     low{links} bias/RMSE reliable covered own us sooner"
+        );
         let (mut all, mut sums, mut speed_ups) = (Vec::new(), [0; 3], Vec::new());
         for data in &self.graphs {
             let outcome = self.run(data, &self.auto, style, percent)?;
             let (walk, errors) = (self.walk(data, style.links, percent)?, rmse(&outcome));
-            let gains = Vec::from_iter(walk.iter().zip(errors).map(|(walk, own)| (walk / own).powi(2)));
+            let gains = Vec::from_iter(
+                walk.iter()
+                    .zip(errors)
+                    .map(|(walk, own)| (walk / own).powi(2)),
+            );
             let cells = outcome.cells.iter();
             let bias = cells.clone().map(|cell| cell.bias() / cell.rmse());
             let bias = bias.fold(0.0, |a: f64, b| if b.abs() > a.abs() { b } else { a });
             let count = |[runs, reliable, held]: [usize; 3], cell: &Cell| {
-                [runs + cell.estimates.len(), reliable + cell.coverage().0, held + cell.coverage().1]
+                [
+                    runs + cell.estimates.len(),
+                    reliable + cell.coverage().0,
+                    held + cell.coverage().1,
+                ]
             };
-            print_row(&data.name, &gains, &format!("{bias:.2}"), cells.clone().fold([0; 3], count));
+            print_row(
+                &data.name,
+                &gains,
+                &format!("{bias:.2}"),
+                cells.clone().fold([0; 3], count),
+            );
             println!("{:7.1}{:7.1}", outcome.micros, outcome.speed_up);
             sums = cells.fold(sums, count);
             speed_ups.push(outcome.speed_up);
             all.push(gains);
         }
         // A two-sided graph has no triangles, so it has no relative error for them.
-        let column = |i: usize| geometric_mean(all.iter().map(|gains: &Vec<f64>| gains[i]).filter(|x| x.is_finite()));
+        let column = |i: usize| {
+            geometric_mean(
+                all.iter()
+                    .map(|gains: &Vec<f64>| gains[i])
+                    .filter(|x| x.is_finite()),
+            )
+        };
         let columns = Vec::from_iter((0..all.first().map_or(0, Vec::len)).map(column));
         print_row("all", &columns, "", sums);
         println!("{:14.1}", geometric_mean(speed_ups));
@@ -131,7 +173,12 @@ impl Bench {
 
     fn curve(&self, file: &Path) -> Result<()> {
         let lines = [
-            ("MHRW", Method::MetropolisHastings, Style::default(), 0x999999),
+            (
+                "MHRW",
+                Method::MetropolisHastings,
+                Style::default(),
+                0x999999,
+            ),
             ("RWRW", Method::Reweighted, Style::default(), 0xe69f00),
             (
                 "non-backtracking",
@@ -140,7 +187,12 @@ impl Bench {
                 0xd55e00,
             ),
             ("auto, ids", Method::Auto, Style::default(), 0x56b4e9),
-            ("auto, profiles", Method::Auto, Style::parse("profiles")?, 0x0072b2),
+            (
+                "auto, profiles",
+                Method::Auto,
+                Style::parse("profiles")?,
+                0x0072b2,
+            ),
         ];
         let percents = vec![1.0, 2.0, 5.0, 10.0];
         let canvas = SVGBackend::new(file, (720, 440)).into_drawing_area();
@@ -190,10 +242,17 @@ impl Bench {
 }
 
 fn print_row(name: &str, gains: &[f64], bias: &str, [runs, reliable, held]: [usize; 3]) {
-    print!("{name:17}{:8.2}", geometric_mean(gains.iter().copied().take(3)));
+    print!(
+        "{name:17}{:8.2}",
+        geometric_mean(gains.iter().copied().take(3))
+    );
     gains.iter().for_each(|gain| print!("{gain:8.2}"));
     let percent = |part, whole| 100.0 * part as f64 / whole as f64;
-    print!("{bias:>10}{:8.1}%{:7.1}%", percent(reliable, runs), percent(held, reliable));
+    print!(
+        "{bias:>10}{:8.1}%{:7.1}%",
+        percent(reliable, runs),
+        percent(held, reliable)
+    );
 }
 
 fn rmse(outcome: &Outcome) -> Vec<f64> {
@@ -203,8 +262,14 @@ fn rmse(outcome: &Outcome) -> Vec<f64> {
 /// The default method, with the changes in `name:value,...`.
 fn tuned(changes: &str) -> Result<Method> {
     let mut tuning = Tuning::default();
-    for (name, value) in changes.split(',').filter_map(|change| change.split_once(':')) {
-        let field = tuning.fields().into_iter().find(|(field, _)| *field == name);
+    for (name, value) in changes
+        .split(',')
+        .filter_map(|change| change.split_once(':'))
+    {
+        let field = tuning
+            .fields()
+            .into_iter()
+            .find(|(field, _)| *field == name);
         *field.ok_or_else(|| format!("there is no field {name}"))?.1 = value.parse()?;
     }
     Ok(Method::custom(Auto::new(tuning)))
@@ -217,8 +282,16 @@ fn main() -> Result<()> {
     let text = |name, default: &str| options.get(name, default.to_owned());
     let part = text("part", "gains")?;
     let (graphs, styles, percents) = match &*part {
-        "gains" => ([&QUERY_GRAPHS[..], &FURTHER_GRAPHS].concat(), "ids,profiles", "5,1"),
-        "pages" => (PAGED_GRAPHS.to_vec(), "ids,counts,lookup,profiles,seek,lookup+random", "0"),
+        "gains" => (
+            [&QUERY_GRAPHS[..], &FURTHER_GRAPHS].concat(),
+            "ids,profiles",
+            "5,1",
+        ),
+        "pages" => (
+            PAGED_GRAPHS.to_vec(),
+            "ids,counts,lookup,profiles,seek,lookup+random",
+            "0",
+        ),
         _ => (QUERY_GRAPHS.to_vec(), "", ""),
     };
     let bench = Bench {
@@ -235,7 +308,11 @@ fn main() -> Result<()> {
         "gains" | "pages" => {
             for percent in text("percents", percents)?.split(',') {
                 for name in text("styles", styles)?.split(',') {
-                    let words = if part == "pages" { format!("{name}+paged") } else { name.to_owned() };
+                    let words = if part == "pages" {
+                        format!("{name}+paged")
+                    } else {
+                        name.to_owned()
+                    };
                     bench.gains(&words, Style::parse(&words)?, percent.parse()?)?;
                 }
             }

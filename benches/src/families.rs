@@ -28,8 +28,13 @@ pub fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
     // Noise that is averaged over neighbours a few times clusters as a home town does.
     let mut field = Vec::from_iter(graph.nodes().map(|_| stream.unit() - 0.5));
     for _ in 0..4 {
-        let mean = |list: &[NodeId]| list.iter().map(|v| field[v.index()]).sum::<f64>() / list.len() as f64;
-        field = graph.nodes().map(|v| field[v.index()] + mean(graph.list(v))).collect();
+        let mean = |list: &[NodeId]| {
+            list.iter().map(|v| field[v.index()]).sum::<f64>() / list.len() as f64
+        };
+        field = graph
+            .nodes()
+            .map(|v| field[v.index()] + mean(graph.list(v)))
+            .collect();
     }
     let lowest = |values: &[f64], share: f64| {
         let mut sorted = values.to_vec();
@@ -37,9 +42,18 @@ pub fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
         let bar = sorted[(share * sorted.len() as f64) as usize];
         Vec::from_iter(values.iter().map(|&value| f64::from(value <= bar)))
     };
-    let columns = [("region", lowest(&field, 0.3)), ("low_degree", lowest(&degrees, 0.5)), ("degree", degrees)];
+    let columns = [
+        ("region", lowest(&field, 0.3)),
+        ("low_degree", lowest(&degrees, 0.5)),
+        ("degree", degrees),
+    ];
     let columns = BTreeMap::from(columns.map(|(name, values)| (name.to_owned(), values)));
-    Ok(Some(Dataset { name: name.to_owned(), graph, arcs: None, columns }))
+    Ok(Some(Dataset {
+        name: name.to_owned(),
+        graph,
+        arcs: None,
+        columns,
+    }))
 }
 
 /// A quarter of the nodes are users, who each pick ten items or more, mostly of one topic.
@@ -48,11 +62,22 @@ fn two_sided(stream: &mut Stream) -> Result<Csr, Box<dyn Error>> {
     let mut edges = Vec::from_iter((0..items).map(|item| (item % users, item)));
     for user in 0..users {
         for _ in 0..(10.0 * (1.0 - stream.unit()).powf(-0.6)).min(400.0) as usize {
-            let topic = if stream.chance(0.8, 1.0) { user % topics } else { stream.index(topics) };
-            edges.push((user, (stream.unit().powi(2) * (items / topics) as f64) as usize * topics + topic));
+            let topic = if stream.chance(0.8, 1.0) {
+                user % topics
+            } else {
+                stream.index(topics)
+            };
+            edges.push((
+                user,
+                (stream.unit().powi(2) * (items / topics) as f64) as usize * topics + topic,
+            ));
         }
     }
-    let edges = Vec::from_iter(edges.iter().map(|&(user, item)| (user as u32, (users + item) as u32)));
+    let edges = Vec::from_iter(
+        edges
+            .iter()
+            .map(|&(user, item)| (user as u32, (users + item) as u32)),
+    );
     Ok(Csr::from_edges(NODES, &edges)?)
 }
 

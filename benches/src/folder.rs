@@ -30,10 +30,27 @@ pub const QUERY_GRAPHS: [&str; 10] = [
 ];
 
 /// The five more on which the default method's gain is measured with whole lists.
-pub const FURTHER_GRAPHS: [&str; 5] = ["petster-cat", "web-notredame", "condmat", "deezer-ro", "citeulike"];
+pub const FURTHER_GRAPHS: [&str; 5] = [
+    "petster-cat",
+    "web-notredame",
+    "condmat",
+    "deezer-ro",
+    "citeulike",
+];
 
 /// The graphs of the protocol with pages. The last four are directed.
-pub const PAGED_GRAPHS: [&str; 10] = ["github", "gowalla", "epinions", "enron", "blogcatalog", "petster-cat", "twitter-ego", "higgs-mention", "epinions-directed", "cit-hepph"];
+pub const PAGED_GRAPHS: [&str; 10] = [
+    "github",
+    "gowalla",
+    "epinions",
+    "enron",
+    "blogcatalog",
+    "petster-cat",
+    "twitter-ego",
+    "higgs-mention",
+    "epinions-directed",
+    "cit-hepph",
+];
 
 /// A benchmark's arguments: `FOLDER [NAME=VALUE]...`. `graphs=a,b` picks graphs.
 #[derive(Debug)]
@@ -197,7 +214,9 @@ impl Dataset {
                 .map(|node| graph.list(node).len() as f64)
                 .collect(),
         );
-        let arcs = is_directed.then(|| Digraph::from_arcs(graph.node_count(), &edges)).transpose()?;
+        let arcs = is_directed
+            .then(|| Digraph::from_arcs(graph.node_count(), &edges))
+            .transpose()?;
         if let Some(arcs) = &arcs {
             let following = graph.nodes().map(|node| arcs.following(node).len() as f64);
             columns.insert("out_degree".to_owned(), following.collect());

@@ -6,4 +6,4 @@ pub mod hard;
 pub mod trials;
 
 pub use families::FAMILIES;
-pub use folder::{FURTHER_GRAPHS, PAGED_GRAPHS, Dataset, Options, QUERY_GRAPHS};
+pub use folder::{Dataset, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS};

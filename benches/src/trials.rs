@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use walkest::graph::simulate::{Clock, Network, SimulatedApi};
 use walkest::graph::NodeId;
+use walkest::graph::simulate::{Clock, Network, SimulatedApi};
 use walkest::{Estimate, Method, Node, Stat, Survey, View};
 
 use crate::Dataset;
@@ -13,7 +13,11 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// The statistics of links that are measured.
 pub fn link_statistics() -> [Stat<'static, u32>; 3] {
-    [Stat::clustering(), Stat::transitivity(), Stat::assortativity()]
+    [
+        Stat::clustering(),
+        Stat::transitivity(),
+        Stat::assortativity(),
+    ]
 }
 
 /// What the simulated API offers, and how it is used.
@@ -86,7 +90,11 @@ impl Style {
             api = api.counts();
         }
         api = if self.profiles { api.profiles() } else { api };
-        if self.seek { api.seeking(u32::MAX) } else { api }
+        if self.seek {
+            api.seeking(u32::MAX)
+        } else {
+            api
+        }
     }
 }
 
@@ -178,7 +186,13 @@ impl Trials {
     ///
     /// # Panics
     /// If `data` lacks a column.
-    pub fn run(&self, data: &Dataset, method: &Method, style: Style, budget: u64) -> Result<Outcome> {
+    pub fn run(
+        &self,
+        data: &Dataset,
+        method: &Method,
+        style: Style,
+        budget: u64,
+    ) -> Result<Outcome> {
         let threads = self.threads.max(1);
         let share = |thread| {
             let seeds = (self.seed + thread..self.seed + self.runs).step_by(threads as usize);
@@ -196,7 +210,9 @@ impl Trials {
             Ok(())
         })?;
         let degree = data.arcs.as_ref().map_or("degree", |_| "out_degree");
-        let mut truths = [degree, "region", "low_degree"].map(|name| data.mean(name)).to_vec();
+        let mut truths = [degree, "region", "low_degree"]
+            .map(|name| data.mean(name))
+            .to_vec();
         if style.links.is_some() {
             let mut census = Survey::new(0).method(Method::BreadthFirst).budget(u64::MAX);
             census.run_on(&data.graph)?;
@@ -223,7 +239,9 @@ fn runs<G: Network + Sync>(
     seeds: impl Iterator<Item = u64>,
 ) -> Result<Vec<Run>> {
     let clock = Clock::default();
-    let api = style.api(data, graph).latency(&clock, |_| Duration::from_secs(1));
+    let api = style
+        .api(data, graph)
+        .latency(&clock, |_| Duration::from_secs(1));
     // A column is known only where the API has shown the node.
     let column = |name| {
         let values = &data.columns[name];
@@ -237,8 +255,15 @@ fn runs<G: Network + Sync>(
     stats.extend(style.links.iter().flat_map(|_| link_statistics()));
     let run = |seed| {
         let NodeId(start) = data.start(seed);
-        let view = if graph.is_directed() { View::Union } else { View::Listed };
-        let survey = Survey::new(start).method(method.clone()).seed(seed).budget(budget);
+        let view = if graph.is_directed() {
+            View::Union
+        } else {
+            View::Listed
+        };
+        let survey = Survey::new(start)
+            .method(method.clone())
+            .seed(seed)
+            .budget(budget);
         let mut survey = survey.view(view).offers(api.offers());
         if style.links == Some(true) {
             survey = stats.iter().fold(survey, Survey::plan_for);
@@ -249,7 +274,11 @@ fn runs<G: Network + Sync>(
             survey = survey.in_flight(requests);
             let fetch = |request: walkest::Request<u32>| {
                 let (api, id) = (&api, request.id);
-                async move { api.fetch_async(request).await.map(|a| a.with_profiles(&id, |_| ())) }
+                async move {
+                    api.fetch_async(request)
+                        .await
+                        .map(|a| a.with_profiles(&id, |_| ()))
+                }
             };
             clock.block_on(survey.runner().ids(id).run_async(fetch))?;
         } else {
@@ -262,12 +291,19 @@ fn runs<G: Network + Sync>(
         }
         let requests = survey.requests() as f64;
         let micros = (began.elapsed() - in_api).as_secs_f64() * 1e6 / requests;
-        let speed_up = style.in_flight.map_or(1.0, |_| requests / (clock.elapsed() - before).as_secs_f64());
+        let speed_up = style
+            .in_flight
+            .map_or(1.0, |_| requests / (clock.elapsed() - before).as_secs_f64());
         let evidence = survey.evidence();
         let estimates = stats.iter().map(|stat| evidence.estimate(stat));
         let estimates = estimates.collect::<std::result::Result<_, _>>();
-        let estimates = estimates.map_err(|error| format!("{}, seed {seed}: {error}", data.name))?;
-        Ok(Run { estimates, micros, speed_up })
+        let estimates =
+            estimates.map_err(|error| format!("{}, seed {seed}: {error}", data.name))?;
+        Ok(Run {
+            estimates,
+            micros,
+            speed_up,
+        })
     };
     seeds.map(run).collect()
 }

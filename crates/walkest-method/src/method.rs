@@ -128,7 +128,7 @@ impl Method {
                 (View::Out, Some(ids)) => Box::new(Uniform::new(ids, true)?),
                 (View::Out, None) => Box::new(Search::default()),
                 (_, Some(ids)) if thin > 1 => Box::new(Uniform::new(ids, false)?),
-_ if thin > 1 => Box::new(Walks::non_backtracking()),
+                _ if thin > 1 => Box::new(Walks::non_backtracking()),
                 _ => Box::new(Auto::new(Tuning::default())),
             },
             Self::NonBacktracking => Box::new(Walks::non_backtracking()),

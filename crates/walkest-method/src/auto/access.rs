@@ -107,9 +107,8 @@ impl Source {
             {
                 self.page = self.page.max(Some(size.max(1)));
             }
-            let is_stated = |&v: &NodeId| {
-                cache.listed_degree(v).is_some() && cache.looked_up(v) != Some(true)
-            };
+            let is_stated =
+                |&v: &NodeId| cache.listed_degree(v).is_some() && cache.looked_up(v) != Some(true);
             self.lists_state |= pages.head().iter().take(4).any(is_stated);
         }
     }
@@ -240,18 +239,26 @@ impl Access {
     ) -> Result<(), Missing> {
         let wants = nodes.map(Want::Summary).take_while(|_| self.looks_up);
         let missing: Missing = wants.filter(|&want| cache.lacks(want)).collect();
-        if missing == Missing::default() { Ok(()) } else { Err(missing) }
+        if missing == Missing::default() {
+            Ok(())
+        } else {
+            Err(missing)
+        }
     }
 
     /// The conductance of a node with this many entries.
     #[inline]
     pub(super) fn conductance(&self, entries: usize) -> f64 {
         let Some(page) = self.page else {
-            let lookups = self.lookup.filter(|_| self.looks_up).map_or(0, |ids| entries / ids);
+            let lookups = self
+                .lookup
+                .filter(|_| self.looks_up)
+                .map_or(0, |ids| entries / ids);
             return f64::from(lookups <= self.depth.saturating_mul(4));
         };
         let numbered = self.seek.filter(|_| self.padding.is_some());
-        let in_order = entries.saturating_sub(numbered.map_or(0, |seek| seek.depth as usize * page));
+        let in_order =
+            entries.saturating_sub(numbered.map_or(0, |seek| seek.depth as usize * page));
         let pages = in_order as f64 / page as f64;
         if pages > self.depth as f64 {
             0.0
@@ -293,12 +300,20 @@ impl Access {
         let [Some(following), followers] = [List::Following, List::Followers].map(count) else {
             return self.whole(cache, node, 1.0);
         };
-        let counts = [following, followers.filter(|_| cache.view().lists().len() == 2).unwrap_or(0)];
+        let counts = [
+            following,
+            followers
+                .filter(|_| cache.view().lists().len() == 2)
+                .unwrap_or(0),
+        ];
         let entries = counts[0] + counts[1];
         if is_refuted(counts[first as usize]) || entries == 0 {
             return self.whole(cache, node, 1.0);
         }
-        let paged = Self { page: Some(page), ..*self };
+        let paged = Self {
+            page: Some(page),
+            ..*self
+        };
         let mut slots = Slots {
             counts,
             known: [false, !self.two_lists],
@@ -314,7 +329,8 @@ impl Access {
         slots.counts = counts.map(|count| (count as f64 * padding) as usize + slack);
         slots.counts[1] *= usize::from(self.two_lists);
         if is_single {
-            (slots.counts[first as usize], slots.known[first as usize]) = (pages.head().len(), true);
+            (slots.counts[first as usize], slots.known[first as usize]) =
+                (pages.head().len(), true);
         }
         Ok(Some(slots).filter(|slots| slots.total() > 0))
     }
@@ -332,13 +348,21 @@ impl Access {
         }
         let known = [cache.has(node) && conductance > 0.0; 2];
         if cache.has(node) {
-            let slots = Slots { counts, known, conductance };
+            let slots = Slots {
+                counts,
+                known,
+                conductance,
+            };
             return Ok(Some(slots).filter(|slots| slots.total() > 0));
         }
         if pages_read(cache, node) < self.depth {
             return Err(next_page(cache, node));
         }
-        Ok(Some(Slots { counts, known, conductance: 0.0 }))
+        Ok(Some(Slots {
+            counts,
+            known,
+            conductance: 0.0,
+        }))
     }
 
     /// The chance of reading to its end a node that has been read in part, if a draw of it at the
@@ -361,7 +385,8 @@ impl Access {
     /// What it costs to try one id.
     pub(super) fn price_of_trial(&self) -> f64 {
         let page = f64::from(self.prices.page);
-        self.lookup.map_or(page, |_| self.price(Want::Summary(NodeId(0))).min(page))
+        self.lookup
+            .map_or(page, |_| self.price(Want::Summary(NodeId(0))).min(page))
     }
 
     /// Whether the id of `node` is in use, as far as the cheapest request tells.

@@ -91,7 +91,11 @@ impl Flow<'_> {
             Place::Core | Place::Closed => return None,
             Place::Partial => {
                 let conductance = Some(self.partition.partial(node)?.slots.conductance);
-                return Some(Prospect { links: 0, stated: None, conductance });
+                return Some(Prospect {
+                    links: 0,
+                    stated: None,
+                    conductance,
+                });
             }
             Place::Frontier => None,
             Place::Outside | Place::Credited => self.access.stated_degree(self.cache, node),
@@ -102,7 +106,11 @@ impl Flow<'_> {
             _ => Some(self.access.conductance(degree)).filter(|&h| h > 0.0),
         });
         let links = cell.links.into();
-        Some(Prospect { links, stated, conductance })
+        Some(Prospect {
+            links,
+            stated,
+            conductance,
+        })
     }
 
     /// The other end of an entry of `node`, unless its link is counted with the core.
@@ -135,10 +143,12 @@ impl Flow<'_> {
 
     fn known_entries(&self, node: NodeId, slots: Slots) -> impl Iterator<Item = Entry> + Clone {
         let lists = self.access.lists().iter();
-        lists.filter(move |&&list| slots.is_known(list)).flat_map(move |&list| {
-            let nodes = self.access.head(self.cache, node, list).iter();
-            nodes.map(move |&node| Entry { list, node })
-        })
+        lists
+            .filter(move |&&list| slots.is_known(list))
+            .flat_map(move |&list| {
+                let nodes = self.access.head(self.cache, node, list).iter();
+                nodes.map(move |&node| Entry { list, node })
+            })
     }
 
     /// Adds to `out` all that `unit` leads to.
@@ -162,7 +172,13 @@ impl Flow<'_> {
         }
     }
 
-    fn direct(&self, node: NodeId, lister: NodeId, weight: f64, out: &mut Output) -> Result<(), Missing> {
+    fn direct(
+        &self,
+        node: NodeId,
+        lister: NodeId,
+        weight: f64,
+        out: &mut Output,
+    ) -> Result<(), Missing> {
         let (slots, cell) = (self.slots(node)?, self.partition.cell(node));
         if cell.place == Place::Credited {
             out.draws.push(stated(node, -weight));
@@ -196,7 +212,11 @@ impl Flow<'_> {
         if !self.rates.follows_links && place == Place::Outside && degree.is_some() {
             let chance = weight * self.scale * self.rates.uniform * self.rates.audit.unwrap_or(1.0);
             let affordable = self.access.audit_chance(self.cache, node, 1.0) > 0.0;
-            let audit = Candidate { unit: Unit::Audit(node), weight, chance };
+            let audit = Candidate {
+                unit: Unit::Audit(node),
+                weight,
+                chance,
+            };
             out.candidates.extend(affordable.then_some(audit));
             out.draws.push(stated(node, weight));
             out.looked_up.push(node);
@@ -206,7 +226,13 @@ impl Flow<'_> {
         Ok(())
     }
 
-    fn step(&self, from: NodeId, entry: Entry, weight: f64, out: &mut Output) -> Result<(), Missing> {
+    fn step(
+        &self,
+        from: NodeId,
+        entry: Entry,
+        weight: f64,
+        out: &mut Output,
+    ) -> Result<(), Missing> {
         let (node, back) = (entry.node, self.access.reverse(from, entry));
         let slots = self.slots(node)?;
         let home = match self.is_partial(from) {
@@ -239,7 +265,12 @@ impl Flow<'_> {
         };
         let links = [(from, node), (node, from)];
         (out.entries).extend(links.map(|(from, to)| ListEntry::new(from, to, weight / 2.0)));
-        let sent = arriving(slots, back, sender, home.map_or(1.0, |home| home.conductance));
+        let sent = arriving(
+            slots,
+            back,
+            sender,
+            home.map_or(1.0, |home| home.conductance),
+        );
         let weights = [sent, ahead.map_or(0.0, |_| weight)];
         self.visit(node, slots, Way::Slot(Some(back)), weights, out);
         // A hub sends nothing, whatever was stated of it.
@@ -253,7 +284,14 @@ impl Flow<'_> {
     }
 
     /// Sends `weight` out of each of some slots that the node's visit did not read.
-    fn block(&self, node: NodeId, list: List, start: usize, weight: f64, out: &mut Output) -> Result<(), Missing> {
+    fn block(
+        &self,
+        node: NodeId,
+        list: List,
+        start: usize,
+        weight: f64,
+        out: &mut Output,
+    ) -> Result<(), Missing> {
         let partial = self.partition.partial(node);
         let slots = match partial {
             Some(partial) => Some(partial.slots),
@@ -262,10 +300,17 @@ impl Flow<'_> {
         let (Some(slots), Some(here)) = (slots, self.prospect(node)) else {
             return Ok(());
         };
-        let end = slots.counts[list as usize].min((start / self.access.block() + 1) * self.access.block());
-        let nodes = (start..end).rev().map(|index| self.access.slot(self.cache, node, list, index));
+        let end = slots.counts[list as usize]
+            .min((start / self.access.block() + 1) * self.access.block());
+        let nodes = (start..end)
+            .rev()
+            .map(|index| self.access.slot(self.cache, node, list, index));
         let nodes: Vec<_> = nodes.collect::<Result<_, _>>()?;
-        let entries = nodes.iter().rev().flatten().map(|&node| Entry { list, node });
+        let entries = nodes
+            .iter()
+            .rev()
+            .flatten()
+            .map(|&node| Entry { list, node });
         self.look_up(entries.clone().map(|entry| entry.node))?;
 
         out.read.push((node, true));
@@ -282,7 +327,9 @@ impl Flow<'_> {
                 silent += 1.0;
                 continue;
             };
-            reflected += there.conductance.map_or(0.0, |h| 1.0 - transmitted(h, slots.conductance));
+            reflected += there
+                .conductance
+                .map_or(0.0, |h| 1.0 - transmitted(h, slots.conductance));
             silent += f64::from(valued_ahead(there, here).is_none());
             self.send(node, (here, slots), (entry, there), weight, out);
         }
@@ -339,14 +386,21 @@ impl Flow<'_> {
             return;
         }
         out.read.push((node, true));
-        let (rates, anchored) = (self.rates, !here.is_outside() && self.is_anchored(node, slots));
+        let (rates, anchored) = (
+            self.rates,
+            !here.is_outside() && self.is_anchored(node, slots),
+        );
         let follows = f64::from(rates.follows_links);
         let inward = |other| follows * rates.inward(other, here, anchored);
         let direct = f64::from(anchored) * rates.direct(here).min(1.0 / self.scale);
         let by_id = rates.uniform * f64::from(here.stated.is_none() || !anchored);
 
-        let entries = self.known_entries(node, slots).take_while(|_| rates.follows_links);
-        let beyond = entries.clone().filter_map(|entry| Some((entry, self.beyond(node, entry)?)));
+        let entries = self
+            .known_entries(node, slots)
+            .take_while(|_| rates.follows_links);
+        let beyond = entries
+            .clone()
+            .filter_map(|entry| Some((entry, self.beyond(node, entry)?)));
         let (mut total, mut open, mut valuing, mut exits) = (direct + by_id, 0, 0, 0);
         for (_, other) in beyond.clone() {
             total += inward(Some(other));
@@ -382,7 +436,10 @@ impl Flow<'_> {
             out.observed.exits += exits as f64 / degree;
         }
         // A slot that values the node ahead brings it `1 / degree`. The average brings the rest.
-        let count = match here.stated.filter(|_| here.is_outside() && rates.follows_links) {
+        let count = match here
+            .stated
+            .filter(|_| here.is_outside() && rates.follows_links)
+        {
             Some(_) => (ahead + (known - valuing) as f64 * average) / degree,
             None => average,
         };
@@ -396,7 +453,11 @@ impl Flow<'_> {
             // A way out leaves out its own way in, unless the others are too rare to supply it.
             let own = inward(Some(there));
             let kept = (rates.tuning.backtracking * own - (total - own)).max(0.0);
-            let share = if behind == Some(entry) { kept / own } else { 1.0 };
+            let share = if behind == Some(entry) {
+                kept / own
+            } else {
+                1.0
+            };
             if share > 0.0 {
                 let weight = arrived * share / (total - own + kept);
                 self.send(node, (here, slots), (entry, there), weight, out);
@@ -404,11 +465,14 @@ impl Flow<'_> {
         }
         for &list in self.access.lists().iter().filter(|list| !is_known(list)) {
             let (count, block) = (slots.counts[list as usize], self.access.block());
-            out.candidates.extend((0..count).step_by(block).map(|start| Candidate {
-                unit: Unit::Block(node, list, start),
-                weight: average,
-                chance: average * self.scale * self.block_rate(block.min(count - start), slots.conductance),
-            }));
+            out.candidates
+                .extend((0..count).step_by(block).map(|start| Candidate {
+                    unit: Unit::Block(node, list, start),
+                    weight: average,
+                    chance: average
+                        * self.scale
+                        * self.block_rate(block.min(count - start), slots.conductance),
+                }));
         }
         self.damp(&mut out.candidates[first..]);
     }
@@ -429,6 +493,10 @@ impl Flow<'_> {
         let usual = self.rates.uniform + slots.total() as f64 * self.rates.unread();
         let chance = (self.access).audit_chance(self.cache, node, weight * self.scale * usual);
         let unit = Unit::Audit(node);
-        (chance > 0.0).then_some(Candidate { unit, weight, chance })
+        (chance > 0.0).then_some(Candidate {
+            unit,
+            weight,
+            chance,
+        })
     }
 }

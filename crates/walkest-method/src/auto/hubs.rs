@@ -36,7 +36,11 @@ pub(super) struct Hubs {
 
 /// The list of a hub that has most of its entries, of those that can hold a link.
 fn longest(cache: &Cache, node: NodeId) -> List {
-    let length = |list| cache.count(node, list).unwrap_or(cache.pages(node, list).head().len());
+    let length = |list| {
+        cache
+            .count(node, list)
+            .unwrap_or(cache.pages(node, list).head().len())
+    };
     match cache.view() == View::Union && length(List::Followers) > length(List::Following) {
         true => List::Followers,
         false => List::Following,
@@ -48,7 +52,9 @@ fn is_hub(cache: &Cache, access: &Access, node: NodeId) -> Result<bool, Missing>
     if degree.is_some_and(|degree| access.conductance(degree) > 0.0) {
         return Ok(false);
     }
-    Ok(access.slots(cache, node)?.is_some_and(|slots| slots.is_hub()))
+    Ok(access
+        .slots(cache, node)?
+        .is_some_and(|slots| slots.is_hub()))
 }
 
 impl Hubs {
@@ -60,7 +66,11 @@ impl Hubs {
         {
             self.places.insert(node, self.hubs.len());
             let size = cache.stated_degree(node).unwrap_or(slots.total()) as f64;
-            self.hubs.push(Hub { node, size, probes: 0 });
+            self.hubs.push(Hub {
+                node,
+                size,
+                probes: 0,
+            });
         }
     }
 
@@ -91,7 +101,9 @@ impl Hubs {
     /// Looks at the next entry of the hub that has had the fewest for its size. Returns whether
     /// there was one.
     pub(super) fn probe(&mut self, cache: &Cache, access: &Access, missing: &mut Missing) -> bool {
-        let is_open = |hub: &&mut Hub| !cache.has(hub.node) && pages_read(cache, hub.node) <= 2 * access.depth;
+        let is_open = |hub: &&mut Hub| {
+            !cache.has(hub.node) && pages_read(cache, hub.node) <= 2 * access.depth
+        };
         let due = |hub: &Hub| (hub.probes as f64 + 0.5) / hub.size;
         let hubs = self.hubs.iter_mut().filter(is_open);
         let Some(hub) = hubs.min_by(|a, b| due(a).total_cmp(&due(b))) else {
@@ -128,12 +140,17 @@ impl Hubs {
 
     /// The stated entries of the hubs that are still unread.
     pub(super) fn entries(&self, cache: &Cache) -> f64 {
-        self.hubs.iter().filter(|hub| !cache.has(hub.node)).map(|hub| hub.size).sum()
+        self.hubs
+            .iter()
+            .filter(|hub| !cache.has(hub.node))
+            .map(|hub| hub.size)
+            .sum()
     }
 
     /// Adds to `drawn` the nodes that hang on unread pages, and the hubs that state no counts.
     pub(super) fn impute(&self, cache: &Cache, access: &Access, drawn: &mut Drawn) {
-        let is_open = |hub: &&Hub| !cache.has(hub.node) && is_hub(cache, access, hub.node) == Ok(true);
+        let is_open =
+            |hub: &&Hub| !cache.has(hub.node) && is_hub(cache, access, hub.node) == Ok(true);
         let hubs: Vec<_> = self.hubs.iter().filter(is_open).collect();
         if hubs.is_empty() {
             return;
@@ -144,9 +161,18 @@ impl Hubs {
         let any_uncounted = hubs.iter().any(is_uncounted);
         for draw in drawn.nodes.draws() {
             total += draw.weight;
-            self.places.get(&draw.node).inspect(|&&place| weights[place].0 += draw.weight);
-            let list = cache.neighbors(draw.node).ok().filter(|_| any_uncounted && !draw.stated);
-            for place in list.unwrap_or_default().iter().filter_map(|v| self.places.get(v)) {
+            self.places
+                .get(&draw.node)
+                .inspect(|&&place| weights[place].0 += draw.weight);
+            let list = cache
+                .neighbors(draw.node)
+                .ok()
+                .filter(|_| any_uncounted && !draw.stated);
+            for place in list
+                .unwrap_or_default()
+                .iter()
+                .filter_map(|v| self.places.get(v))
+            {
                 weights[*place].1 += draw.weight;
             }
         }
@@ -157,13 +183,18 @@ impl Hubs {
         let share = hanging().count() as f64 / self.probes.len().max(1) as f64;
         let reached = 1.0 - share.min(MOST_HANGING);
         let is_absolute = drawn.nodes.scale() == Scale::Absolute;
-        let (mut unread, mut imputed) = (0.0, Vec::new());
+        let mut unread = 0.0;
         for hub in hubs {
             let ((own, named), list) = (weights[self.places[&hub.node]], longest(cache, hub.node));
-            let lengths = [List::Following, List::Followers].map(|l| cache.pages(hub.node, l).head().len());
+            let lengths =
+                [List::Following, List::Followers].map(|l| cache.pages(hub.node, l).head().len());
             let read = f64::from(is_absolute) * (lengths[0] + lengths[1]) as f64;
             if !is_uncounted(&hub) {
-                let entries = if is_absolute { hub.size - read } else { own * hub.size / reached };
+                let entries = if is_absolute {
+                    hub.size - read
+                } else {
+                    own * hub.size / reached
+                };
                 unread += entries.max(0.0);
                 continue;
             }
@@ -171,16 +202,21 @@ impl Hubs {
             unread += entries;
             // On a relative scale only the product of the weight and the degree is known.
             let extra = if is_absolute { entries } else { hub.size };
-            let weight = if is_absolute { 1.0 } else { entries / (2.0 * hub.size) };
+            let weight = if is_absolute {
+                1.0
+            } else {
+                entries / (2.0 * hub.size)
+            };
             let mut lengths = lengths.map(|length| length as u32);
             lengths[list as usize] = lengths[list as usize].saturating_add(extra as u32);
-            imputed.push(stated(hub.node, weight / total));
-            drawn.imputed_lengths.push((hub.node, lengths));
+            drawn.imputed.push(stated(hub.node, weight / total));
+            drawn.imputed_degrees.push((hub.node, lengths));
         }
         let scale = unread / total / self.probes.len().max(1) as f64;
-        let scaled = |draw: Draw| Draw { weight: draw.weight * scale, ..draw };
-        imputed.extend(hanging().map(scaled));
-        drawn.nodes.impute(&imputed);
-        (drawn.fetched.iter_mut()).for_each(|sample| sample.impute(&imputed));
+        let scaled = |draw: Draw| Draw {
+            weight: draw.weight * scale,
+            ..draw
+        };
+        drawn.imputed.extend(hanging().map(scaled));
     }
 }

@@ -39,7 +39,11 @@ const HEAD: usize = 8;
 
 /// A draw that is valued by what the source states of `node`.
 fn stated(node: NodeId, weight: f64) -> Draw {
-    Draw { node, weight, stated: true }
+    Draw {
+        node,
+        weight,
+        stated: true,
+    }
 }
 
 /// Which part of the method has the lead.
@@ -89,7 +93,9 @@ pub struct Auto {
 
 impl std::fmt::Debug for Auto {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Auto").field("tuning", &self.tuning).finish_non_exhaustive()
+        f.debug_struct("Auto")
+            .field("tuning", &self.tuning)
+            .finish_non_exhaustive()
     }
 }
 
@@ -124,9 +130,12 @@ impl Auto {
         let slots = turn.terms.in_flight.max(self.plan.chains.unwrap_or(1));
         // Many lookups share one request.
         let has_room = |missing: &Missing| {
-            let pages = missing.wants().filter(|want| !matches!(want, walkest_graph::Want::Summary(_)));
+            let pages = missing
+                .wants()
+                .filter(|want| !matches!(want, walkest_graph::Want::Summary(_)));
             let pages = pages.count();
-            let lookups = (missing.wants().count() - pages).div_ceil(cache.offers().lookup.unwrap_or(1) as usize);
+            let lookups = (missing.wants().count() - pages)
+                .div_ceil(cache.offers().lookup.unwrap_or(1) as usize);
             pages + lookups < slots
         };
 
@@ -150,7 +159,8 @@ impl Auto {
         if has_room(&missing) && (self.phase != Phase::Pilot || self.rounds.running.is_empty()) {
             self.rounds.plan(cache, &access, &self.tuning, allowance);
         }
-        self.rounds.grow(cache, &access, allowance.ids, &mut missing);
+        self.rounds
+            .grow(cache, &access, allowance.ids, &mut missing);
         self.notice_read(cache, &access);
         // 3. Draw.
         if has_room(&missing) {
@@ -172,13 +182,20 @@ impl Auto {
                 (self.phase, self.ids_in_use) = (Phase::Pilot, Some(1.0));
             }
         }
-        let (spent, left) = (cache.spent() as f64, turn.remaining().map(|left| left as f64));
+        let (spent, left) = (
+            cache.spent() as f64,
+            turn.remaining().map(|left| left as f64),
+        );
         if budget != self.budget.0 {
             self.budget = (budget, left > Some(self.tuning.round_growth * spent));
         }
         // A budget far beyond what a run to a precision has spent says nothing of its length.
-        let horizon = left.map_or(f64::INFINITY, |left| spent + left).min(20.0 * spent + 2000.0);
-        let access = *self.access.insert(self.source.access(cache, horizon, &self.tuning));
+        let horizon = left
+            .map_or(f64::INFINITY, |left| spent + left)
+            .min(20.0 * spent + 2000.0);
+        let access = *self
+            .access
+            .insert(self.source.access(cache, horizon, &self.tuning));
         let observed = self.rounds.observed;
         let by_ids = observed.weight_by_ids / observed.weight.max(1.0);
         let ids = match (self.ids_in_use, self.phase) {
@@ -202,7 +219,12 @@ impl Auto {
         let trials = self.rounds.cost() / access.price_of_trial();
         let in_use = self.rounds.nodes().unwrap_or(0.0) / numbers;
         // What a request of the rounds is worth, against one with whole lists of ids.
-        let worth = if cache.is_paged() { 0.25 } else { 1.0 } * if access.stated.is_some() && !access.looks_up { 6.0 } else { 1.0 };
+        let worth = if cache.is_paged() { 0.25 } else { 1.0 }
+            * if access.stated.is_some() && !access.looks_up {
+                6.0
+            } else {
+                1.0
+            };
         let needed = self.tuning.uniform_hits * worth * access.price_of_trial();
         let (hits, expected) = (in_use * trials, needed * trials);
         if (hits - expected).abs() < 2.0 * expected.sqrt() && self.rounds.cost() < 60.0 {
@@ -210,7 +232,11 @@ impl Auto {
         }
         let in_use = in_use.max(0.5 / trials.max(1.0));
         self.ids_in_use = Some(in_use);
-        self.phase = if in_use >= needed { Phase::Ids } else { Phase::Walk(0) };
+        self.phase = if in_use >= needed {
+            Phase::Ids
+        } else {
+            Phase::Walk(0)
+        };
         if self.phase != Phase::Ids {
             self.rounds.give_up();
             self.rounds.observed = rates::Observed::PRIOR;
@@ -225,7 +251,8 @@ impl Auto {
         let horizon = turn.terms.budget.unwrap_or(u64::MAX) as f64;
         // Chains split no sooner than they have spread, or than lets the slots fill in good time.
         let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
-        let is_due = cost < WALK_SHARE * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
+        let is_due = cost < WALK_SHARE * cache.spent() as f64
+            && (self.walk.steps as f64) < 10.0 * cost + 100.0;
         let width = match self.phase {
             Phase::Walk(_) => slots.max(self.walk.chains()),
             Phase::Rounds if is_due => (WALK_SHARE * slots as f64).ceil() as usize,
@@ -260,13 +287,20 @@ impl Auto {
         self.rounds.admit(turn.cache, access);
         let (rate, tuning) = (hits / tries.max(1.0), &self.tuning);
         let factor = access.stated.map_or(1.0, |_| tuning.stated_opening);
-        let least = turn.terms.budget.map_or(100, |budget| (budget / 25).min(200));
+        let least = turn
+            .terms
+            .budget
+            .map_or(100, |budget| (budget / 25).min(200));
         let is_ready = steps >= least
             && steps as f64 >= tuning.opening_steps * (factor * (1.0 - rate)).powi(2)
             && hits >= 3.0
             && rate >= tuning.opening_hits * factor;
         let pause = (steps / 3).max(10).max(5 * chains as u64);
-        self.phase = if is_ready { Phase::Rounds } else { Phase::Walk(steps + pause) };
+        self.phase = if is_ready {
+            Phase::Rounds
+        } else {
+            Phase::Walk(steps + pause)
+        };
     }
 
     fn notice_read(&mut self, cache: &Cache, access: &Access) {
@@ -290,7 +324,11 @@ impl Auto {
     /// The share of the walk in the pooled sample, against 1 for the rounds. `None` while the
     /// rounds have cost far less than it has.
     fn walk_share(&self) -> Option<f64> {
-        let (walked, cost, shares) = (self.walk.cost(), self.rounds.cost(), self.rounds.sum(|_| 1.0));
+        let (walked, cost, shares) = (
+            self.walk.cost(),
+            self.rounds.cost(),
+            self.rounds.sum(|_| 1.0),
+        );
         let worth = |record: &rounds::Record| (1.0 - record.coverage).powf(self.tuning.walk_worth);
         let is_ready = self.rounds.nodes().is_some() && shares > 0.0 && 4.0 * cost >= walked;
         is_ready.then(|| self.rounds.sum(worth) / shares * walked / cost.max(1.0))
@@ -341,7 +379,11 @@ impl Sampling for Auto {
             return (self.plain.as_ref()).map_or_else(Drawn::default, |plain| plain.drawn(cache));
         };
         let share = self.walk_share();
-        let head = if share.is_some() || self.walk.chains() > 1 { HEAD } else { 0 };
+        let head = if share.is_some() || self.walk.chains() > 1 {
+            HEAD
+        } else {
+            0
+        };
         let burnt = |steps: usize| match self.plan.burn_in {
             Some(burn_in) => burn_in.min(steps as u64) as usize,
             None => (steps / 50).max(head.min(steps / 2)),
@@ -361,7 +403,9 @@ impl Sampling for Auto {
         let is_whole = self.rounds.partition.partials.is_empty() && self.phase != Phase::Ids;
         let walked = self.walk.entries(&burnt);
         drawn.entries = (!access.two_lists && self.walk.steps > 0).then(|| match share {
-            Some(share) if is_whole => Sample::pool([(share, walked), (1.0, self.rounds.entries(cache))]),
+            Some(share) if is_whole => {
+                Sample::pool([(share, walked), (1.0, self.rounds.entries(cache))])
+            }
             _ => walked,
         });
         if self.phase != Phase::Ids {

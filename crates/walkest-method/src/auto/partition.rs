@@ -104,11 +104,20 @@ impl Partition {
     /// turn back any step.
     pub(super) fn refusals(&self) -> (f64, f64) {
         let judged = (self.core + self.closed + self.strays).max(1) as f64;
-        (self.strays as f64 / judged, (self.strays + self.closed) as f64 / judged)
+        (
+            self.strays as f64 / judged,
+            (self.strays + self.closed) as f64 / judged,
+        )
     }
 
     /// Whether `node` returns one of the entries of the core that name it.
-    pub(super) fn anchors(&self, cache: &Cache, access: &Access, node: NodeId, slots: Slots) -> bool {
+    pub(super) fn anchors(
+        &self,
+        cache: &Cache,
+        access: &Access,
+        node: NodeId,
+        slots: Slots,
+    ) -> bool {
         let returns = |&list: &List| {
             let mut entries = access.head(cache, node, list).iter();
             !slots.is_known(list) && (slots.counts[list as usize] > 0 || slots.is_hub())
@@ -150,7 +159,11 @@ impl Partition {
         let Some(slots) = joins else {
             let cell = self.cell_mut(node);
             (cell.place, cell.links) = (slots.map_or(Place::Closed, |_| Place::Outside), 0);
-            *(if slots.is_some() { &mut self.strays } else { &mut self.closed }) += 1;
+            *(if slots.is_some() {
+                &mut self.strays
+            } else {
+                &mut self.closed
+            }) += 1;
             return;
         };
         self.core += 1;
@@ -185,8 +198,13 @@ impl Partition {
         for &list in access.lists() {
             let (head, pages) = (access.head(cache, node, list), cache.pages(node, list));
             let taken = std::mem::replace(&mut partial.head[list as usize], head.len());
-            let sought = pages.sought().filter(|&(n, _)| partial.pages.insert((list, n)));
-            let unseen = head.iter().skip(taken).chain(sought.flat_map(|(_, page)| page));
+            let sought = pages
+                .sought()
+                .filter(|&(n, _)| partial.pages.insert((list, n)));
+            let unseen = head
+                .iter()
+                .skip(taken)
+                .chain(sought.flat_map(|(_, page)| page));
             new.extend(unseen.map(|&node| Entry { list, node }));
             let slots = &mut partial.slots.counts[list as usize];
             let (least, most) = pages.length(access.page.unwrap_or(0) as u32);
@@ -199,12 +217,20 @@ impl Partition {
         }
         let is_stated = !cache.has(node) && cache.stated_degree(node).is_some();
         if is_stated != std::mem::replace(&mut partial.is_stated, is_stated) {
-            changes.exact.push(stated(node, if is_stated { 1.0 } else { -1.0 }));
+            changes
+                .exact
+                .push(stated(node, if is_stated { 1.0 } else { -1.0 }));
         }
         self.partials[place] = partial;
         if let Ok(degree) = cache.degree(node) {
-            self.cell_mut(node).place = if degree > 0 { Place::Core } else { Place::Closed };
-            changes.exact.extend((degree > 0).then(|| Draw::new(node, 1.0)));
+            self.cell_mut(node).place = if degree > 0 {
+                Place::Core
+            } else {
+                Place::Closed
+            };
+            changes
+                .exact
+                .extend((degree > 0).then(|| Draw::new(node, 1.0)));
         }
     }
 
@@ -230,8 +256,14 @@ impl Partition {
             cell.is_listed = matches!(cell.place, Place::Frontier | Place::Credited);
             let credited = cell.is_listed && access.stated_degree(cache, node).is_some();
             if cell.is_listed && credited != (cell.place == Place::Credited) {
-                cell.place = if credited { Place::Credited } else { Place::Frontier };
-                changes.exact.push(stated(node, if credited { 1.0 } else { -1.0 }));
+                cell.place = if credited {
+                    Place::Credited
+                } else {
+                    Place::Frontier
+                };
+                changes
+                    .exact
+                    .push(stated(node, if credited { 1.0 } else { -1.0 }));
             }
             cell.is_listed
         });
@@ -239,7 +271,9 @@ impl Partition {
         self.partial_places.clear();
         for (place, partial) in self.partials.iter_mut().enumerate() {
             self.partial_places.insert(partial.node, place);
-            if let (true, Ok(Some(slots))) = (partial.slots.is_hub(), access.slots(cache, partial.node)) {
+            if let (true, Ok(Some(slots))) =
+                (partial.slots.is_hub(), access.slots(cache, partial.node))
+            {
                 partial.slots = slots;
             }
         }

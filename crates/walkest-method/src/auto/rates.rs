@@ -158,7 +158,11 @@ impl Rates {
         let (Some(degree), Some(audit)) = (node.stated, self.audit) else {
             let rate = self.power(2 * node.links as usize + 1) / self.power(3);
             // Beside drawn ids, the frontier is worth a request only for its hubs.
-            return if self.follows_links { rate } else { (rate - 1.0).max(LEAST_AUDIT) };
+            return if self.follows_links {
+                rate
+            } else {
+                (rate - 1.0).max(LEAST_AUDIT)
+            };
         };
         // Its own value is known, so it is drawn for what lies behind it, or to check it. The more
         // of its links go to the core, the fewer of the rest leave the frontier.
@@ -174,7 +178,8 @@ impl Rates {
         let rate = match (self.audit, to.stated) {
             (Some(audit), Some(degree)) if to.is_outside() => {
                 let degree = degree as f64;
-                let behind = self.tuning.stated_outward * (1.0 - 1.0 / degree) / degree.sqrt().sqrt();
+                let behind =
+                    self.tuning.stated_outward * (1.0 - 1.0 / degree) / degree.sqrt().sqrt();
                 let conductance = to.conductance.filter(|_| !to.is_leaf()).unwrap_or(1.0);
                 let ratio = conductance / from.conductance.unwrap_or(1.0).max(conductance);
                 behind * ratio + 0.5 * audit
@@ -205,7 +210,8 @@ impl Rates {
 
     /// The rate of the steps out of a slot that has not been read.
     pub(super) fn unread(&self) -> f64 {
-        self.audit.map_or(self.outward, |_| 0.5 * self.tuning.stated_outward)
+        self.audit
+            .map_or(self.outward, |_| 0.5 * self.tuning.stated_outward)
     }
 
     /// What the chances of the steps out of one node are divided by, if `expected` would be taken.
@@ -218,7 +224,11 @@ impl Rates {
     /// a slot that has not been read, `from` is `None`.
     #[inline]
     pub(super) fn inward(&self, from: Option<Prospect>, to: Prospect, anchored: bool) -> f64 {
-        let unknown = Prospect { links: 0, stated: None, conductance: None };
+        let unknown = Prospect {
+            links: 0,
+            stated: None,
+            conductance: None,
+        };
         let from = from.unwrap_or(unknown);
         from.conductance.unwrap_or(1.0)
             * match self.audit {

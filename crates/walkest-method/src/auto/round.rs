@@ -54,12 +54,19 @@ pub(super) enum Ids {
 
 /// Each first draw that a round can make from the core, with its stratum. Its chance is its rate.
 pub(super) fn sources(flow: &Flow<'_>) -> Vec<(Candidate, u8)> {
-    let source = |unit, chance| Candidate { unit, weight: 1.0, chance };
+    let source = |unit, chance| Candidate {
+        unit,
+        weight: 1.0,
+        chance,
+    };
     let mut sources = Vec::with_capacity(flow.partition.frontier.len());
     for &(node, lister) in &flow.partition.frontier {
         sources.extend(flow.prospect(node).map(|prospect| {
             let rate = flow.rates.direct(prospect);
-            (source(Unit::Direct(node, lister), rate), prospect.stratum() as u8)
+            (
+                source(Unit::Direct(node, lister), rate),
+                prospect.stratum() as u8,
+            )
         }));
     }
     let block = flow.access.block();
@@ -73,7 +80,10 @@ pub(super) fn sources(flow: &Flow<'_>) -> Vec<(Candidate, u8)> {
             let (mut start, count) = (partial.head[list as usize], slots.counts[list as usize]);
             while start < count {
                 let end = count.min((start / block + 1) * block);
-                if ![start, end - 1].iter().all(|&slot| partial.pages.contains(&(list, page(slot)))) {
+                if ![start, end - 1]
+                    .iter()
+                    .all(|&slot| partial.pages.contains(&(list, page(slot))))
+                {
                     let rate = flow.block_rate(end - start, slots.conductance);
                     sources.push((source(Unit::Block(node, list, start), rate), STRATA as u8));
                 }
@@ -95,14 +105,27 @@ impl Round {
         mut stream: Stream,
     ) -> Option<Self> {
         let cache = turn.cache;
-        let space = cache.offers().ids.clone().filter(|_| !matches!(ids, Ids::None));
-        let numbers = space.as_ref().map_or(0.0, |ids| (ids.end() - ids.start()) as f64 + 1.0);
+        let space = cache
+            .offers()
+            .ids
+            .clone()
+            .filter(|_| !matches!(ids, Ids::None));
+        let numbers = space
+            .as_ref()
+            .map_or(0.0, |ids| (ids.end() - ids.start()) as f64 + 1.0);
         let (trials, scale) = (numbers * access.price_of_trial(), 1.0);
         if let Ids::Alone(in_use) = ids {
             // A rate of 1 is then that at which one request finds a node.
-            (rates.follows_links, rates.uniform) = (false, (in_use / access.price_of_trial()).sqrt());
+            (rates.follows_links, rates.uniform) =
+                (false, (in_use / access.price_of_trial()).sqrt());
         }
-        let flow = Flow { cache, access: &access, partition: &partition, rates: &rates, scale };
+        let flow = Flow {
+            cache,
+            access: &access,
+            partition: &partition,
+            rates: &rates,
+            scale,
+        };
         let (sources, mut sums) = (sources(&flow), [0.0; STRATA + 1]);
         for (source, stratum) in &sources {
             sums[usize::from(*stratum)] += source.chance;
@@ -130,7 +153,9 @@ impl Round {
         };
         let mut waiting: Vec<_> = sources.into_iter().filter_map(draw).collect();
         if let Some(space) = space {
-            let count = (scale * rates.uniform * numbers).clamp(1.0, MOST_IDS).round();
+            let count = (scale * rates.uniform * numbers)
+                .clamp(1.0, MOST_IDS)
+                .round();
             for _ in 0..count as usize {
                 let node = turn.node(rand::RngExt::random_range(&mut stream, space.clone()));
                 waiting.extend(node.map(|node| (Unit::Id(node), numbers / count, true)));
@@ -158,7 +183,13 @@ impl Round {
     pub(super) fn advance(&mut self, cache: &Cache, left: f64, missing: &mut Missing) -> bool {
         for _ in 0..GENERATIONS_A_TURN {
             let (access, partition, rates) = (&self.access, &*self.partition, &self.rates);
-            let flow = Flow { cache, access, partition, rates, scale: self.scale };
+            let flow = Flow {
+                cache,
+                access,
+                partition,
+                rates,
+                scale: self.scale,
+            };
             let out = &mut self.output;
             self.waiting.retain(|&(unit, weight, by_id)| {
                 let before = out.draws.len();
@@ -167,7 +198,9 @@ impl Round {
                 out.observed.weight += counted;
                 out.observed.weight_by_ids += counted * f64::from(by_id);
                 self.by_id.resize(out.candidates.len(), by_id);
-                lacking.map(|lacking| self.bill.add(access, lacking, missing)).is_some()
+                lacking
+                    .map(|lacking| self.bill.add(access, lacking, missing))
+                    .is_some()
             });
             if !self.waiting.is_empty() {
                 break;

@@ -117,7 +117,9 @@ impl Rounds {
         for (node, is_member) in self.read.drain(..) {
             partition.admit((cache, access), node, is_member, &mut self.changes);
         }
-        self.looked_up.drain(..).for_each(|node| partition.link(node, node));
+        self.looked_up
+            .drain(..)
+            .for_each(|node| partition.link(node, node));
     }
 
     /// Moves on the rounds under way. Returns false if one went so far that all were given up.
@@ -153,12 +155,18 @@ impl Rounds {
     fn finish(&mut self, place: usize, round: Round) {
         let (record, output) = (&mut self.records[place], round.output);
         let nodes = self.exact_weights[place] + weight(&output.draws);
-        self.size = (self.size.0 + record.share, self.size.1 + record.share * nodes);
+        self.size = (
+            self.size.0 + record.share,
+            self.size.1 + record.share * nodes,
+        );
         (record.draws, record.entries) = (output.draws, output.entries);
         record.cost = Some(round.bill.total);
         self.read.extend(output.read);
         self.looked_up.extend(output.looked_up);
-        self.observed.add(Observed { cost: round.bill.total, ..output.observed });
+        self.observed.add(Observed {
+            cost: round.bill.total,
+            ..output.observed
+        });
     }
 
     /// What the rounds under way are likely to cost yet.
@@ -173,7 +181,13 @@ impl Rounds {
     }
 
     /// Sizes the next round, and picks the nodes that are fetched outright before it.
-    pub(super) fn plan(&mut self, cache: &Cache, access: &Access, tuning: &Tuning, allowance: Allowance) {
+    pub(super) fn plan(
+        &mut self,
+        cache: &Cache,
+        access: &Access,
+        tuning: &Tuning,
+        allowance: Allowance,
+    ) {
         let (spent, left) = (cache.spent() as f64, allowance.left - self.committed());
         let usual = (tuning.round_growth * spent).max(LEAST_ROUND);
         if self.plan.is_some() || left < usual / 4.0 && self.committed() > 0.0 {
@@ -182,7 +196,9 @@ impl Rounds {
         self.admit(cache, access);
         let scanning = self.partition.seen() as f64 / FRONTIER_A_REQUEST;
         // The last rounds shrink, so that little is lost when the budget cuts one off.
-        let size = usual.max(scanning).min((0.7 * left).max(4.0).max(usual / 32.0));
+        let size = usual
+            .max(scanning)
+            .min((0.7 * left).max(4.0).max(usual / 32.0));
         // A larger frontier pays off in every later round, so it is bought early.
         let early = match (allowance.ids, access.stated) {
             (Ids::Alone(_), stated) => stated.map_or(0.0, |_| tuning.uniform_greed),
@@ -195,13 +211,19 @@ impl Rounds {
                 share => f64::from(share < tuning.greed_until).max(0.03),
             };
         let is_alone = matches!(allowance.ids, Ids::Alone(_));
-        let pages = if is_alone { 1 } else { tuning.greedy_pages.round().max(1.0) as usize };
+        let pages = if is_alone {
+            1
+        } else {
+            tuning.greedy_pages.round().max(1.0) as usize
+        };
         let lookups = access.price_of_trial() * f64::from(access.looks_up);
         let (mut allowed, page) = (size * greed + self.stream.unit() - 1.0, access.page);
-        for (node, promise) in self.most_promising(cache, access, is_alone, allowed.ceil() as usize) {
+        for (node, promise) in self.most_promising(cache, access, is_alone, allowed.ceil() as usize)
+        {
             if allowed > 0.0 {
                 let entries = page.map_or(promise, |page| promise.min(page * pages));
-                allowed -= page.map_or(1, |page| entries.div_ceil(page)) as f64 + lookups * entries as f64;
+                allowed -=
+                    page.map_or(1, |page| entries.div_ceil(page)) as f64 + lookups * entries as f64;
                 self.growing.push((node, pages));
             }
         }
@@ -210,14 +232,28 @@ impl Rounds {
 
     /// At most `count` frontier nodes, best first. Of equals, the one found first wins. A sample of
     /// the links is best had from lists that are `short`, as the first page of a long one is not random.
-    fn most_promising(&self, cache: &Cache, access: &Access, short: bool, count: usize) -> Vec<(NodeId, usize)> {
-        let longest = access.page.filter(|_| short).map_or(usize::MAX, |page| 2 * page);
+    fn most_promising(
+        &self,
+        cache: &Cache,
+        access: &Access,
+        short: bool,
+        count: usize,
+    ) -> Vec<(NodeId, usize)> {
+        let longest = access
+            .page
+            .filter(|_| short)
+            .map_or(usize::MAX, |page| 2 * page);
         // A node with one link, or with one more to show, promises no more than any other.
         let (mut best, mut bar) = (BinaryHeap::new(), 1);
         let frontier = self.partition.frontier.iter().take_while(|_| count > 0);
         for (place, &(node, _)) in frontier.enumerate() {
             let (cell, stated) = (self.partition.cell(node), access.stated_degree(cache, node));
-            let promise = Prospect { links: cell.links.into(), stated, conductance: None }.promise();
+            let promise = Prospect {
+                links: cell.links.into(),
+                stated,
+                conductance: None,
+            }
+            .promise();
             let is_open = matches!(cell.place, Place::Frontier | Place::Credited);
             if promise > bar && promise <= longest && is_open {
                 best.push((Reverse(promise), place, node));
@@ -227,7 +263,8 @@ impl Rounds {
             }
         }
         let best = best.into_sorted_vec().into_iter();
-        best.map(|(Reverse(promise), _, node)| (node, promise)).collect()
+        best.map(|(Reverse(promise), _, node)| (node, promise))
+            .collect()
     }
 
     /// Fetches the nodes that were picked, and adds what it lacks to `missing`.
@@ -235,10 +272,14 @@ impl Rounds {
         let is_member = !matches!(ids, Ids::None);
         self.growing.retain(|&(node, pages)| {
             let lacking = access.slots(cache, node).err().or_else(|| {
-                (!cache.has(node) && pages_read(cache, node) < pages).then(|| next_page(cache, node))
+                (!cache.has(node) && pages_read(cache, node) < pages)
+                    .then(|| next_page(cache, node))
             });
-            self.read.extend(lacking.is_none().then_some((node, is_member)));
-            lacking.map(|lacking| self.bill.add(access, lacking, missing)).is_some()
+            self.read
+                .extend(lacking.is_none().then_some((node, is_member)));
+            lacking
+                .map(|lacking| self.bill.add(access, lacking, missing))
+                .is_some()
         });
         if self.growing.is_empty() {
             self.bill.clear();
@@ -260,7 +301,9 @@ impl Rounds {
             // Only the newest nodes can lack a lookup, and a hub must not eat the budget.
             let most = (plan / access.price_of_trial()).max(200.0) as usize;
             let newest = self.partition.frontier.iter().rev().take(4 * most);
-            let unknown = newest.map(|&(node, _)| node).filter(|&v| cache.lacks(Want::Summary(v)));
+            let unknown = newest
+                .map(|&(node, _)| node)
+                .filter(|&v| cache.lacks(Want::Summary(v)));
             access.look_up(cache, unknown)?;
         }
         Arc::make_mut(&mut self.partition).refresh(cache, access, &mut self.changes);
@@ -271,7 +314,13 @@ impl Rounds {
             _ => self.observed.cost / self.observed.draws,
         };
         let stream = Stream::new(self.stream.index(1 << 31) as u64, self.records.len() as u64);
-        let begun = Round::begin(turn, (partition, *access, rates), (plan, price), allowance.ids, stream);
+        let begun = Round::begin(
+            turn,
+            (partition, *access, rates),
+            (plan, price),
+            allowance.ids,
+            stream,
+        );
         (self.plan, self.steps) = (None, self.steps + 1);
         let Some(round) = begun else {
             // Only lists that were read in part are left.
@@ -280,7 +329,10 @@ impl Rounds {
             self.growing.extend(partials.map(next));
             return Ok(());
         };
-        let (exact, spent) = (std::mem::take(&mut self.changes.exact), cache.spent() as f64);
+        let (exact, spent) = (
+            std::mem::take(&mut self.changes.exact),
+            cache.spent() as f64,
+        );
         (self.exact_weights).push(self.exact_weights.last().unwrap_or(&0.0) + weight(&exact));
         // By the scale alone, a visit would weigh the same in every round, as in a walk. Later
         // rounds know more, and get a little more.
@@ -288,7 +340,14 @@ impl Rounds {
         let judged = self.changes.judged.len();
         self.steps += round.units as u64;
         self.running.push((self.records.len(), round));
-        (self.records).push(Record { share, exact, judged, coverage, spent, ..Record::default() });
+        (self.records).push(Record {
+            share,
+            exact,
+            judged,
+            coverage,
+            spent,
+            ..Record::default()
+        });
         Ok(())
     }
 }

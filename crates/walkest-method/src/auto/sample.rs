@@ -14,9 +14,12 @@ impl Rounds {
     fn counted(&self) -> impl Iterator<Item = Counted<'_>> + Clone {
         self.records.iter().enumerate().map(|(place, record)| {
             match self.running.iter().find(|(running, _)| *running == place) {
-                Some((_, round)) if round.bill.total >= round.plan => {
-                    (record, record.share, &round.output.draws[..], &round.output.entries[..])
-                }
+                Some((_, round)) if round.bill.total >= round.plan => (
+                    record,
+                    record.share,
+                    &round.output.draws[..],
+                    &round.output.entries[..],
+                ),
                 Some(_) => (record, 0.0, &[][..], &[][..]),
                 None => (record, record.share, &record.draws[..], &record.entries[..]),
             }
@@ -25,7 +28,9 @@ impl Rounds {
 
     /// The sum of `value` over the rounds that count, each weighted by its share.
     pub(super) fn sum(&self, value: impl Fn(&Record) -> f64) -> f64 {
-        self.counted().map(|(record, share, ..)| share * value(record)).sum()
+        self.counted()
+            .map(|(record, share, ..)| share * value(record))
+            .sum()
     }
 
     /// What the rounds that count have cost.
@@ -57,7 +62,8 @@ impl Rounds {
         // The entries between `node` and those that were judged before this many.
         let with_judged = |node: NodeId, before: usize, weight: f64, entries: &mut Vec<_>| {
             for &other in list(node) {
-                if let Some(&(_, joined)) = places.get(&other).filter(|&&(place, _)| place < before) {
+                if let Some(&(_, joined)) = places.get(&other).filter(|&&(place, _)| place < before)
+                {
                     entries.push(ListEntry::new(node, other, weight));
                     let is_link = joined && cache.linked(node, other) == Ok(true);
                     entries.extend(is_link.then(|| ListEntry::new(other, node, weight)));
@@ -66,7 +72,11 @@ impl Rounds {
         };
         // An entry of the core that is no link is settled when the node that it names is judged.
         let mut refused = vec![Vec::new(); judged.len()];
-        for (&node, &(place, _)) in judged.iter().filter(|(_, joined)| *joined).map(|(v, _)| (v, &places[v])) {
+        for (&node, &(place, _)) in judged
+            .iter()
+            .filter(|(_, joined)| *joined)
+            .map(|(v, _)| (v, &places[v]))
+        {
             for &other in list(node) {
                 if let Some(&(later, _)) = places.get(&other).filter(|&&(later, _)| later > place)
                     && cache.linked(node, other) == Ok(false)
@@ -87,7 +97,11 @@ impl Rounds {
             for draw in draws.iter().filter(|draw| !draw.stated) {
                 with_judged(draw.node, record.judged, draw.weight, &mut drawn);
             }
-            Round { share, settled, drawn }
+            Round {
+                share,
+                settled,
+                drawn,
+            }
         });
         Sample::new(Scale::Absolute, [Series::rounds(rounds)])
     }

@@ -127,11 +127,20 @@ impl Chain {
         let cache = turn.cache;
         if let (true, Some(ids)) = (self.trials.is_empty(), &cache.offers().ids) {
             let count = (1.0 / access.price_of_trial()).max(1.0) as usize;
-            let numbers = (0..count).map(|_| rand::RngExt::random_range(&mut self.stream, ids.clone()));
-            self.trials = Vec::from_iter(numbers).into_iter().filter_map(|n| turn.node(n)).collect();
+            let numbers =
+                (0..count).map(|_| rand::RngExt::random_range(&mut self.stream, ids.clone()));
+            self.trials = Vec::from_iter(numbers)
+                .into_iter()
+                .filter_map(|n| turn.node(n))
+                .collect();
         }
-        let uses = self.trials.iter().map(|&node| access.is_in_use(cache, node).err());
-        uses.flatten().reduce(walkest_graph::Miss::and).map_or(Ok(()), Err)?;
+        let uses = self
+            .trials
+            .iter()
+            .map(|&node| access.is_in_use(cache, node).err());
+        uses.flatten()
+            .reduce(walkest_graph::Miss::and)
+            .map_or(Ok(()), Err)?;
         while let Some(&node) = self.trials.last() {
             self.position = access.slots(cache, node)?.map(|slots| (node, slots));
             self.trials.pop();
@@ -154,7 +163,9 @@ impl Chain {
         let at = |index| {
             let (list, place) = locate(slots, index);
             let entry = access.slot(cache, node, list, place)?;
-            Ok(entry.map_or(Behind::EmptySlot(index), |node| Behind::Entry(Entry { list, node })))
+            Ok(entry.map_or(Behind::EmptySlot(index), |node| {
+                Behind::Entry(Entry { list, node })
+            }))
         };
         let drawn: Result<_, Missing> = at(first);
         if drawn.clone()? != self.behind || slots.total() == 1 {
@@ -214,7 +225,10 @@ impl Chain {
         let degree = access.stated_degree(cache, entry.node);
         // A stated degree lets a move be refused before its node is fetched.
         let expected = degree.map(|d| access.conductance(d)).filter(|&h| h > 0.0);
-        let (unit, fetched) = (stream.unit(), expected.map_or(1.0, |there| (there / h).min(1.0)));
+        let (unit, fetched) = (
+            stream.unit(),
+            expected.map_or(1.0, |there| (there / h).min(1.0)),
+        );
         if unit >= fetched {
             return Ok(step);
         }
@@ -257,17 +271,30 @@ impl Chain {
         let ((list, place), block) = (locate(slots, index), access.block());
         let start = place / block * block;
         let places = start..slots.counts[list as usize].min(start + block);
-        let nodes = places.clone().rev().map(|place| access.slot(cache, node, list, place));
+        let nodes = places
+            .clone()
+            .rev()
+            .map(|place| access.slot(cache, node, list, place));
         let nodes: Vec<_> = nodes.collect::<Result<_, _>>()?;
         access.look_up(cache, nodes.iter().flatten().copied())?;
         let weight = 1.0 / (slots.conductance * places.len() as f64);
-        let draw = |&node: &NodeId| Some(stated(node, weight / access.stated_degree(cache, node)? as f64));
+        let draw = |&node: &NodeId| {
+            Some(stated(
+                node,
+                weight / access.stated_degree(cache, node)? as f64,
+            ))
+        };
         step.draws.extend(nodes.iter().flatten().filter_map(draw));
         Ok(())
     }
 
     /// Takes one step, and returns the node that it read.
-    fn step(&mut self, turn: &mut Turn<'_>, access: &Access, jump: f64) -> Result<Option<NodeId>, Missing> {
+    fn step(
+        &mut self,
+        turn: &mut Turn<'_>,
+        access: &Access,
+        jump: f64,
+    ) -> Result<Option<NodeId>, Missing> {
         let Some(here) = self.position else {
             return self.land(turn, access);
         };
@@ -293,8 +320,14 @@ impl Walk {
     pub(super) fn new(starts: &[NodeId], seed: u64) -> Self {
         let trials = starts.iter().map(|&start| vec![start]);
         let trials = trials.chain(starts.is_empty().then(Vec::new));
-        let chains = (0..).zip(trials).map(|(i, trials)| Chain::new(Stream::new(seed, i), trials));
-        Self { chains: chains.collect(), seed, ..Self::default() }
+        let chains = (0..)
+            .zip(trials)
+            .map(|(i, trials)| Chain::new(Stream::new(seed, i), trials));
+        Self {
+            chains: chains.collect(),
+            seed,
+            ..Self::default()
+        }
     }
 
     pub(super) fn chains(&self) -> usize {
