@@ -43,6 +43,7 @@ fn dataset(name: &str, edges: &Edges, region: impl Fn(u32) -> bool) -> Result<Da
     ]);
     let name = name.to_owned();
     Ok(Dataset {
+        arcs: None,
         name,
         graph,
         columns,

@@ -138,15 +138,6 @@ impl Hubs {
         self.probes.len()
     }
 
-    /// The stated entries of the hubs that are still unread.
-    pub(super) fn entries(&self, cache: &Cache) -> f64 {
-        self.hubs
-            .iter()
-            .filter(|hub| !cache.has(hub.node))
-            .map(|hub| hub.size)
-            .sum()
-    }
-
     /// Adds to `drawn` the nodes that hang on unread pages, and the hubs that state no counts.
     pub(super) fn impute(&self, cache: &Cache, access: &Access, drawn: &mut Drawn) {
         let is_open =
