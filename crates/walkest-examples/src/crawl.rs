@@ -1,13 +1,16 @@
 //! A crawl on one machine that may last for days.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use walkest::{RunError, Stat, Stop, Survey};
+use walkest::graph::drive::SourceError;
+use walkest::{Answer, Request, RunError, Stop, Survey};
 
 use crate::checkpoint::Checkpoint;
+use crate::findings::Findings;
 use crate::{Api, Stopped, Target};
 
 /// Estimates a network's accounts from a few of them. Run it again to go on from its checkpoint.
@@ -18,15 +21,16 @@ struct Arguments {
     /// Where the crawl is saved [default: NETWORK.walkest]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Save after this many pages [default: a minute's worth]
-    #[arg(long, value_name = "PAGES")]
+    /// Save after this many requests [default: a minute's worth]
+    #[arg(long, value_name = "REQUESTS")]
     save_every: Option<u64>,
     /// Seeds the random choices
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }
 
-/// Reads the command line, crawls, and prints the estimates. After Ctrl-C the exit code is 130.
+/// Reads the command line, crawls, and prints the estimates. After Ctrl-C or SIGTERM the exit code
+/// is 130.
 ///
 /// # Errors
 /// A bad argument or checkpoint, or a failure that did not pass. What was fetched is saved first.
@@ -41,15 +45,18 @@ pub async fn crawl<A: Api>() -> Result<ExitCode> {
         save_every,
         seed,
     } = Arguments::from_arg_matches(&Arguments::command().after_help(help).get_matches())?;
-    let path = path.unwrap_or(format!("{}.walkest", A::NAME).into());
+    let path = path.unwrap_or(format!("{}.walkest", A::PRESET.name).into());
     let save_every = save_every.unwrap_or((60.0 * target.rate::<A>()).ceil() as u64);
-    let (client, bar) = target.connect::<A>()?;
-    let label = target.label::<A>(&client).with("--seed", seed);
+    let (source, bar) = target.connect::<A>().await?;
+    let label = target.label::<A>(&source.client).with("--seed", seed);
     let checkpoint = Checkpoint::lock(path, label)?;
 
     let mut survey = match checkpoint.load()? {
-        Some(survey) => survey.budget(target.budget),
-        None => target.survey(target.find::<A>(&client).await?, seed),
+        Some(survey) => target.limit(survey),
+        None => {
+            let start = source.find().await?;
+            target.survey(start.clone(), source.features(&start).await?, seed)
+        }
     };
     // A file that cannot be written shows now, before it has cost any work.
     checkpoint.save(&survey)?;
@@ -57,27 +64,25 @@ pub async fn crawl<A: Api>() -> Result<ExitCode> {
     bar.set_position(saved_at);
     bar.reset_eta();
 
-    let ended = survey
-        .runner()
-        .stop_when(|survey| {
-            bar.set_position(survey.requests());
-            if survey.requests() - saved_at >= save_every.max(1) {
-                saved_at = survey.requests();
-                saved = checkpoint.save(survey);
-            }
-            saved.is_err() || client.is_stopped()
-        })
-        .run_async(|request| A::page(&client, request))
-        .await;
+    let stop_when = |survey: &Survey<_, _>| {
+        bar.set_position(survey.requests());
+        if survey.requests() - saved_at >= save_every.max(1) {
+            saved_at = survey.requests();
+            saved = checkpoint.save(survey);
+        }
+        saved.is_err() || source.client.is_stopped()
+    };
+    let ended = run(&mut survey, stop_when, |request| source.answer(request)).await;
     bar.finish_and_clear();
     checkpoint.save(&survey)?;
     saved?;
 
-    let stop = stop_of(ended).map_err(|error| {
-        let (pages, path) = (survey.requests(), checkpoint.path.display());
-        error.context(format!("stopped, with {pages} pages saved in {path}"))
+    let stop = ended.map_err(|error| {
+        let (answers, path) = (survey.requests(), checkpoint.path.display());
+        error.context(format!("stopped, with {answers} answers saved in {path}"))
     })?;
-    report::<A>(&survey, stop);
+    println!("requests: {} (stop: {stop})", survey.requests());
+    print!("{}", Findings::of::<A>(&survey, source.scope()));
     Ok(ExitCode::from(if stop == Stop::Interrupted {
         130
     } else {
@@ -85,33 +90,31 @@ pub async fn crawl<A: Api>() -> Result<ExitCode> {
     }))
 }
 
-/// Why a run ended, counting a request that Ctrl-C called off as an interruption.
+/// Runs `survey` to its end, skipping an account whose pages go round in a circle. A request that
+/// a signal called off counts as an interruption.
 ///
 /// # Errors
 /// Any other error of the run.
-pub fn stop_of(ended: Result<Stop, RunError<anyhow::Error>>) -> Result<Stop> {
-    match ended {
-        Ok(stop) => Ok(stop),
-        Err(RunError::Fetch(error)) if error.is::<Stopped>() => Ok(Stop::Interrupted),
-        Err(RunError::Fetch(error)) => Err(error),
-        Err(RunError::Source(error)) => Err(error.into()),
-        Err(RunError::Setup(error)) => Err(error.into()),
-    }
-}
-
-fn report<A: Api>(survey: &Survey<String, A::Profile>, stop: Stop) {
-    println!("pages: {} (stop: {stop})", survey.requests());
-    println!("population: among {}, {}", A::SCOPE, survey.population());
-    print_figure("accounts", survey.estimate(&Stat::nodes()));
-    for (name, value) in A::FIGURES {
-        print_figure(name, survey.mean(value));
-    }
-}
-
-/// Prints an estimate, or why there is none.
-pub fn print_figure(name: &str, estimate: Result<walkest::Estimate, walkest::EstimateError>) {
-    match estimate {
-        Ok(estimate) => println!("{name}: {estimate:.4}"),
-        Err(error) => println!("{name}: {error}"),
+pub async fn run<P, F: Future<Output = Result<Answer<String, P>>>>(
+    survey: &mut Survey<String, P>,
+    mut stop_when: impl FnMut(&Survey<String, P>) -> bool + Send,
+    fetch: impl Fn(Request<String>) -> F,
+) -> Result<Stop> {
+    loop {
+        let has_failed = Cell::new(false);
+        let runner = survey.runner().ids(|number| number.to_string());
+        let ended = runner.stop_when(&mut stop_when).run_async(|request| async {
+            fetch(request).await.inspect_err(|_| has_failed.set(true))
+        });
+        match ended.await {
+            Ok(stop) => return Ok(stop),
+            // A request that failed for another cause would be skipped with it.
+            Err(RunError::Source(SourceError::CursorRepeats { .. })) if !has_failed.get() => {
+                survey.skip_failed();
+            }
+            Err(RunError::Fetch(error)) if error.is::<Stopped>() => return Ok(Stop::Interrupted),
+            Err(RunError::Fetch(error)) => return Err(error),
+            Err(error) => anyhow::bail!("{error}"),
+        }
     }
 }

@@ -1,16 +1,16 @@
 //! The accounts of one Mastodon server: <https://docs.joinmastodon.org/methods/accounts/>.
 
 use anyhow::{Context, Result, ensure};
-use reqwest::StatusCode;
-use reqwest::header::LINK;
 use serde::{Deserialize, Serialize};
 use url::Url;
-use walkest::{Answer, List, Neighbor, Request};
+use walkest::graph::simulate::Preset;
+use walkest::graph::{Counts, Summary};
+use walkest::{Answer, List, Request};
 
-use crate::{Api, Client, Figure, Reply};
+use crate::{Api, Client, Features, Figure, Reply};
 
 /// Mastodon's REST API.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Mastodon;
 
 /// What is kept of an account. The counts are the server's own, and take in other servers.
@@ -30,6 +30,7 @@ struct Account {
     acct: String,
     hide_collections: Option<bool>,
     suspended: Option<bool>,
+    following_count: i64,
     #[serde(flatten)]
     profile: Profile,
 }
@@ -47,11 +48,8 @@ impl Account {
 impl Api for Mastodon {
     type Profile = Profile;
 
-    const NAME: &str = "mastodon";
+    const PRESET: Preset = Preset::MASTODON;
     const TOKEN: &str = "MASTODON_TOKEN";
-    /// 300 in 5 minutes. Later pages have a lower limit, which the headers announce.
-    const RATE: f64 = 1.0;
-    const SCOPE: &str = "this server's own accounts";
     const FIGURES: &[Figure<Profile>] = &[
         ("share of bots", |node| Some(node.profile()?.bot.into())),
         ("mean posts", |node| {
@@ -62,10 +60,13 @@ impl Api for Mastodon {
         }),
     ];
 
-    async fn find(client: &Client, name: &str) -> Result<String> {
+    fn scope(_: bool) -> &'static str {
+        "this server's own accounts"
+    }
+
+    async fn find(&self, client: &Client, name: &str) -> Result<String> {
         let mut url = client.url(&["api", "v1", "accounts", "lookup"])?;
-        url.query_pairs_mut()
-            .append_pair("acct", name.trim_start_matches('@'));
+        url.query_pairs_mut().append_pair("acct", name);
         let account: Account = client.get(&url).await?.json()?;
         ensure!(
             account.shows_whole_lists(),
@@ -74,7 +75,21 @@ impl Api for Mastodon {
         Ok(account.id)
     }
 
-    async fn page(client: &Client, request: Request<String>) -> Result<Answer<String, Profile>> {
+    /// Servers before version 4.3 have no lookups.
+    async fn features(&self, client: &Client, _: &str) -> Result<Features> {
+        let reply = client.get(&lookup_url(client, &[])?).await?;
+        let has_lookups = reply.json::<Vec<Account>>().is_ok();
+        Ok(Features {
+            lookup: Self::PRESET.lookup.filter(|_| has_lookups),
+            ..Features::default()
+        })
+    }
+
+    async fn page(
+        &self,
+        client: &Client,
+        request: Request<String>,
+    ) -> Result<Answer<String, Profile>> {
         let list = match request.list {
             List::Following => "following",
             List::Followers => "followers",
@@ -82,38 +97,47 @@ impl Api for Mastodon {
         let mut url = client.url(&["api", "v1", "accounts", &request.id, list])?;
         url.set_query(Some(request.cursor.as_deref().unwrap_or("limit=80")));
         let reply = client.get(&url).await?;
-        // A 404 without the API's error is a proxy's, and says nothing about the account.
-        if reply.status == StatusCode::GONE
-            || reply.status == StatusCode::NOT_FOUND && reply.complaint().is_some()
-        {
+        if reply.is_not_found() {
             return Ok(Answer::gone());
         }
-        let accounts: Vec<Account> = reply.json()?;
-        let neighbors = accounts
-            .into_iter()
-            .filter(Account::shows_whole_lists)
-            .map(|account| Neighbor {
-                id: account.id,
-                // The stated counts include remote accounts, and a mutual follow twice.
-                degree: None,
-                profile: account.profile,
-            });
-        Ok(Answer::neighbors(neighbors).next_page(next_query(&reply, &url)?))
+        let next = reply.next_link()?.map(cursor).transpose()?;
+        Ok(Answer::summaries(summaries(&reply)?).next_page(next))
     }
+
+    async fn lookup(&self, client: &Client, ids: &[String]) -> Result<Answer<String, Profile>> {
+        let reply = client.get(&lookup_url(client, ids)?).await?;
+        Ok(Answer::lookup(summaries(&reply)?, []))
+    }
+}
+
+fn lookup_url(client: &Client, ids: &[String]) -> Result<Url> {
+    let mut url = client.url(&["api", "v1", "accounts"])?;
+    url.query_pairs_mut()
+        .extend_pairs(ids.iter().map(|id| ("id[]", id)));
+    Ok(url)
+}
+
+/// The accounts of a reply that belong to the population. Their counts take in remote accounts, so
+/// they are too high as degrees, but they say rightly how many pages a list will cost.
+fn summaries(reply: &Reply) -> Result<Vec<Summary<String, Profile>>> {
+    let accounts = reply.json::<Vec<Account>>()?.into_iter();
+    let summary = |account: Account| Summary {
+        id: account.id,
+        counts: Counts::directed(account.following_count, account.profile.followers_count),
+        profile: account.profile,
+    };
+    Ok(accounts
+        .filter(Account::shows_whole_lists)
+        .map(summary)
+        .collect())
 }
 
 /// The cursor is the query of the `next` link. Its host and path are never used, so a link
 /// cannot send the token anywhere else. Cursors are saved, so a token in the link is dropped.
-fn next_query(reply: &Reply, url: &Url) -> Result<Option<String>> {
-    for header in reply.headers.get_all(LINK) {
-        let links = http_link::parse_link_header(header.to_str()?, url)
-            .context("the Link header cannot be read")?;
-        if let Some(next) = links.iter().find(|link| link.rel == "next") {
-            let query = next.target.query().context("the next link has no query")?;
-            let pairs = query.split('&');
-            let kept = Vec::from_iter(pairs.filter(|pair| !pair.starts_with("access_token=")));
-            return Ok(Some(kept.join("&")));
-        }
-    }
-    Ok(None)
+fn cursor(link: Url) -> Result<String> {
+    let pairs = link
+        .query()
+        .context("the next link has no query")?
+        .split('&');
+    Ok(Vec::from_iter(pairs.filter(|pair| !pair.starts_with("access_token="))).join("&"))
 }

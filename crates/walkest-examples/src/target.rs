@@ -1,14 +1,12 @@
 //! What to crawl, as the command line says it.
 
-use std::env::{self, VarError};
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 use url::Url;
 use walkest::{Survey, View};
 
-use crate::{Api, Client};
+use crate::{Api, Client, Features, Source};
 
 /// The arguments that every example takes.
 #[derive(Debug, clap::Args)]
@@ -17,8 +15,8 @@ pub struct Target {
     /// The server's address, such as <https://example.org>
     server: Url,
     /// The account to start from
-    pub start: String,
-    /// Stop at this many pages, all told
+    start: String,
+    /// Stop at this many requests, all told
     #[arg(long, default_value_t = 3000)]
     pub budget: u64,
     /// Requests a second [default: what the API allows]
@@ -27,9 +25,9 @@ pub struct Target {
     /// Chains, and so requests in flight
     #[arg(long, default_value_t = 4)]
     chains: usize,
-    /// Leave out accounts whose lists take more pages than this
-    #[arg(long, default_value_t = 20)]
-    page_limit: u64,
+    /// Leave out accounts whose lists take more pages than this [default: no limit]
+    #[arg(long)]
+    pub page_limit: Option<u64>,
     /// Walk mutual follows only, not follows in either direction
     #[arg(long)]
     mutual: bool,
@@ -38,67 +36,54 @@ pub struct Target {
 impl Target {
     /// Requests a second.
     pub fn rate<A: Api>(&self) -> f64 {
-        self.rate.unwrap_or(A::RATE)
+        self.rate.unwrap_or(A::PRESET.rate.per_second())
     }
 
-    /// A client for the server, with the token from the environment, and its progress bar.
+    /// The network on the server, signed in as the environment says, and its progress bar.
     ///
     /// # Errors
-    /// As for [`Client::new`].
-    pub fn connect<A: Api>(&self) -> Result<(Client, ProgressBar)> {
-        let token = match env::var(A::TOKEN) {
-            Ok(token) => Some(token.trim().to_owned()).filter(|token| !token.is_empty()),
-            Err(VarError::NotPresent) => None,
-            Err(VarError::NotUnicode(_)) => bail!("{} is not text", A::TOKEN),
-        };
-        let style =
-            ProgressStyle::with_template("{bar:30} {pos}/{len} pages, {eta} left {wide_msg}")?;
-        let bar = ProgressBar::new(self.budget).with_style(style);
-        let client = Client::new(
-            &self.server,
-            token.as_deref(),
-            self.rate::<A>(),
-            bar.clone(),
-        )?;
-        Ok((client, bar))
-    }
-
-    /// The id of the start.
-    ///
-    /// # Errors
-    /// If the server has no such account, or cannot be asked.
-    pub async fn find<A: Api>(&self, client: &Client) -> Result<String> {
-        A::find(client, &self.start)
-            .await
-            .with_context(|| format!("cannot start from {:?}", self.start))
+    /// As for [`Client::new`], or if the token or the password is refused.
+    pub async fn connect<A: Api>(&self) -> Result<(Source<A>, ProgressBar)> {
+        let style = "{bar:30} {pos}/{len} requests, {eta} left {wide_msg}";
+        let bar = ProgressBar::new(self.budget).with_style(ProgressStyle::with_template(style)?);
+        let client = Client::new(&self.server, self.rate::<A>(), bar.clone())?;
+        client.stop_on_signal()?;
+        let source = Source::new(client, &self.start, self.rate::<A>());
+        source.sign_in().await?;
+        Ok((source, bar))
     }
 
     /// A new survey from the id `start`.
-    pub fn survey<P>(&self, start: String, seed: u64) -> Survey<String, P> {
+    pub fn survey<P>(&self, start: String, features: Features, seed: u64) -> Survey<String, P> {
         let view = if self.mutual {
             View::Mutual
         } else {
             View::Union
         };
         // The rate limit sets the pace, so moving the chains in step costs next to nothing.
-        Survey::new(start)
+        let survey = Survey::new(start)
             .view(view)
-            .page_limit(self.page_limit)
+            .offers(features.into())
             .chains(self.chains)
             .seed(seed)
-            .reproducible()
-            .budget(self.budget)
+            .reproducible();
+        self.limit(survey)
+    }
+
+    /// Gives a new or a restored survey its budget, and the page limit if there is one.
+    pub fn limit<P>(&self, survey: Survey<String, P>) -> Survey<String, P> {
+        let survey = survey.budget(self.budget);
+        self.page_limit.into_iter().fold(survey, Survey::page_limit)
     }
 
     /// Everything that must be the same for pages fetched earlier to belong to this crawl.
     pub fn label<A: Api>(&self, client: &Client) -> Label {
         Label(Vec::new())
-            .with("network", A::NAME)
+            .with("network", A::PRESET.name)
             .with("server", &self.server)
             .with("start", &self.start)
             .with("token set", client.has_token())
             .with("--chains", self.chains)
-            .with("--page-limit", self.page_limit)
             .with("--mutual", self.mutual)
     }
 }
@@ -120,13 +105,14 @@ impl Label {
     /// # Errors
     /// The first setting that differs.
     pub fn admit(&self, saved: &Self) -> Result<()> {
-        for ((setting, now), (_, then)) in self.0.iter().zip(&saved.0) {
+        for (setting, now) in &self.0 {
+            let then = saved.0.iter().find(|(name, _)| name == setting);
+            let then = then.map_or("", |(_, value)| value);
             ensure!(
                 now == then,
                 "it belongs to another crawl, with {setting} {then:?} and not {now:?}"
             );
         }
-        ensure!(self.0.len() == saved.0.len(), "it belongs to another crawl");
         Ok(())
     }
 }

@@ -1,25 +1,36 @@
 //! The examples keep to the server's limits, and keep the token to the server.
 
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use httpdate::fmt_http_date;
 use indicatif::ProgressBar;
 use serde_json::json;
-use walkest_examples::Client;
+use walkest::Request;
+use walkest_examples::{Client, Mastodon};
 
-use crate::program::{BLUESKY, Crawler, MASTODON, Process};
+use crate::program::{BLUESKY, Crawler, GITHUB, MASTODON, Process, source};
 use crate::server::{Hit, Response, Server};
 
 /// Headers that say that nothing is left until `reset`.
 pub(crate) fn spent(program: &str, response: Response, reset: SystemTime) -> Response {
+    let seconds = reset.duration_since(UNIX_EPOCH).unwrap().as_secs();
     if program == MASTODON {
         let date = humantime::format_rfc3339_micros(reset);
         response
             .header("X-RateLimit-Remaining", 0)
             .header("X-RateLimit-Reset", date)
+    } else if program == GITHUB {
+        let status = if response.status == 429 {
+            403
+        } else {
+            response.status
+        };
+        Response { status, ..response }
+            .header("x-ratelimit-remaining", 0)
+            .header("x-ratelimit-reset", seconds)
     } else {
-        let seconds = reset.duration_since(UNIX_EPOCH).unwrap().as_secs();
         response
             .header("RateLimit-Remaining", 0)
             .header("RateLimit-Reset", seconds)
@@ -33,7 +44,7 @@ fn nothing_is_sent_before_the_time_that_the_headers_name() {
         UNIX_EPOCH + Duration::from_hours(12),
         Duration::from_secs(1),
     );
-    for program in [MASTODON, BLUESKY] {
+    for program in [MASTODON, BLUESKY, GITHUB] {
         let server = Server::meddling(300, move |hit, truth| match hit.number {
             2 => spent(program, truth, reset(hit)),
             4 => spent(program, Response::new(429, "{}"), reset(hit)),
@@ -77,16 +88,71 @@ fn a_server_that_stays_down_ends_the_run_with_its_pages_saved() {
     });
     let run = Crawler::new(MASTODON);
     run.start(&server, "", "user0 --chains 1")
-        .fails_with("10 pages saved");
-    assert_eq!(server.hits().len(), 11 + 13);
+        .fails_with("9 answers saved");
+    assert_eq!(server.hits().len(), 11 + 13 + 3);
+    let saved = run.saved::<walkest_examples::mastodon::Profile>();
+    assert_eq!(saved.population().met.skipped, 0);
+}
+
+#[tokio::test]
+async fn mastodon_keeps_to_the_lower_limit_on_later_pages() {
+    // At 600 times the default rate, the limit is 300 pages in 1.5 s, and 301 requests take 0.5 s.
+    let server = Server::new(300);
+    let (mastodon, begun) = (source::<Mastodon>(&server, 600.0), SystemTime::now());
+    let mut request = Request::new("0".to_owned());
+    request.cursor = Some("max_id=1".into());
+    for _ in 0..301 {
+        mastodon.answer(request.clone()).await.unwrap();
+    }
+    assert!(server.hits()[300].time >= begun + Duration::from_millis(1499));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_403_is_waited_out_only_if_it_is_a_rate_limit() {
+    let refusing = |message: &'static str| {
+        Server::meddling(300, move |_, _| {
+            Response::new(403, json!({"message": message}))
+        })
+    };
+    let (server, crawler) = (refusing("Resource not accessible"), Crawler::new(GITHUB));
+    (crawler.start(&server, "", "user0")).fails_with("not accessible");
+    assert_eq!(server.hits().len(), 1);
+
+    let server = refusing("You have exceeded a secondary rate limit.");
+    let process = crawler.start(&server, "", "user0");
+    server.wait_for(|hits| hits.len() == 1);
+    std::thread::sleep(Duration::from_millis(500));
+    process.signal("INT");
+    process.fails_with("interrupted");
+    assert_eq!(server.hits().len(), 1);
+}
+
+#[tokio::test]
+async fn an_error_never_shows_a_query() {
+    for spoil in [
+        |truth| Response { cut: true, ..truth },
+        |_| Response::new(0, "no HTTP status"),
+        |_| Response::new(302, "").header("Location", "/moved?api_key=secret"),
+    ] {
+        let server = Server::meddling(300, move |_, truth| spoil(truth));
+        let client = Client::new(&server.address, 1e6, ProgressBar::hidden()).unwrap();
+        let url = server.address.join("users?api_key=secret").unwrap();
+        let reply = client.get(&url).await.and_then(|reply| reply.json::<()>());
+        let error = format!("{:?}", reply.unwrap_err());
+        assert!(
+            error.contains(server.address.as_str()) && !error.contains("secret"),
+            "{error}"
+        );
+    }
 }
 
 #[test]
 fn neither_a_link_nor_a_redirect_takes_the_token_elsewhere() {
     let elsewhere = Server::new(300);
-    let address = elsewhere.address.clone();
+    let (address, paged) = (elsewhere.address.clone(), AtomicBool::new(false));
     let server = Server::meddling(300, move |hit, mut truth| {
-        if hit.number == 60 {
+        if hit.target.contains("max_id") && paged.swap(true, Ordering::Relaxed) {
             return Response::new(307, "").header("Location", address.join(&hit.target).unwrap());
         }
         for (_, link) in &mut truth.headers {
@@ -114,10 +180,10 @@ fn a_token_that_the_server_quotes_is_neither_printed_nor_saved() {
         for (_, link) in &mut truth.headers {
             *link = link.replace('?', "?access_token=secret&");
         }
-        match hit.number {
-            // The start's followers are half read, so their cursor is in the checkpoint.
-            4 => Response::new(401, json!({"error": "Bearer secret has expired"})),
-            _ => truth,
+        match hit.target.contains("max_id") {
+            // A list is half read, so its cursor is in the checkpoint.
+            true => Response::new(401, json!({"error": "Bearer secret has expired"})),
+            false => truth,
         }
     });
     let crawler = Crawler::new(MASTODON);
@@ -133,13 +199,14 @@ fn a_token_that_the_server_quotes_is_neither_printed_nor_saved() {
 #[test]
 fn a_token_needs_https() {
     let server = "http://server.invalid".parse().unwrap();
-    let error = Client::new(&server, Some("secret"), 1.0, ProgressBar::hidden()).unwrap_err();
+    let client = Client::new(&server, 1.0, ProgressBar::hidden()).unwrap();
+    let error = client.set_token("secret".into()).unwrap_err();
     assert_eq!(error.to_string(), "a token is only sent over https");
 }
 
 #[test]
 fn there_is_no_default_server() {
-    for program in [MASTODON, BLUESKY] {
+    for program in [MASTODON, BLUESKY, GITHUB] {
         let output = Process::start(Command::new(program), "").end();
         let error = String::from_utf8_lossy(&output.stderr);
         assert!(

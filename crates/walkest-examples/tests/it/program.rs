@@ -3,25 +3,36 @@
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 
+use indicatif::ProgressBar;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use walkest::Survey;
+use walkest_examples::{Api, Client, Source};
 
 use crate::server::Server;
 
 pub(crate) const MASTODON: &str = env!("CARGO_BIN_EXE_mastodon");
 pub(crate) const BLUESKY: &str = env!("CARGO_BIN_EXE_bluesky");
+pub(crate) const GITHUB: &str = env!("CARGO_BIN_EXE_github");
+
+/// An API on `server`, for a test that makes its own requests.
+pub(crate) fn source<A: Api>(server: &Server, rate: f64) -> Source<A> {
+    let client = Client::new(&server.address, rate, ProgressBar::hidden()).unwrap();
+    Source::new(client, "user0", rate)
+}
 
 /// A running example. A test that fails does not leave it behind.
 pub(crate) struct Process(Option<Child>);
 
 impl Process {
-    /// Starts `command` with this token and no other, and no pause between requests.
+    /// Starts `command` with this token and no other, and with no password but the test's own.
     pub(crate) fn start(mut command: Command, token: &str) -> Self {
-        command
-            .env("MASTODON_TOKEN", token)
-            .env("BLUESKY_TOKEN", token);
-        command.env_remove("RUST_BACKTRACE");
+        command.envs(["MASTODON_TOKEN", "BLUESKY_TOKEN", "GITHUB_TOKEN"].map(|name| (name, token)));
+        for name in ["RUST_BACKTRACE", "BLUESKY_HANDLE", "BLUESKY_PASSWORD"] {
+            if command.get_envs().all(|(given, _)| given != name) {
+                command.env_remove(name);
+            }
+        }
         Self(Some(
             command
                 .stdout(Stdio::piped())
@@ -61,8 +72,8 @@ impl Process {
     }
 
     #[cfg(unix)]
-    pub(crate) fn press_ctrl_c(&self) {
-        let order = format!("kill -INT {}", self.0.as_ref().unwrap().id());
+    pub(crate) fn signal(&self, name: &str) {
+        let order = format!("kill -{name} {}", self.0.as_ref().unwrap().id());
         assert!(
             Command::new("sh")
                 .args(["-c", &order])
@@ -85,6 +96,7 @@ impl Drop for Process {
 pub(crate) struct Crawler {
     program: &'static str,
     folder: TempDir,
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Crawler {
@@ -92,7 +104,13 @@ impl Crawler {
         Self {
             program,
             folder: TempDir::new().unwrap(),
+            variables: Vec::new(),
         }
+    }
+
+    pub(crate) fn variable(mut self, name: &'static str, value: &str) -> Self {
+        self.variables.push((name, value.into()));
+        self
     }
 
     pub(crate) fn checkpoint(&self) -> PathBuf {
@@ -108,6 +126,7 @@ impl Crawler {
         let mut command = Command::new(self.program);
         command
             .current_dir(&self.folder)
+            .envs(self.variables.clone())
             .arg(address)
             .args(arguments.split(' '));
         for (option, value) in [("--rate", "20000"), ("--checkpoint", "saved")] {

@@ -9,7 +9,7 @@ use walkest::graph::{Choose, Stream};
 use walkest_examples::{Api, Bluesky, Mastodon};
 
 use crate::manners::spent;
-use crate::program::{BLUESKY, Crawler, MASTODON};
+use crate::program::{BLUESKY, Crawler, GITHUB, MASTODON};
 use crate::server::{Hit, Response, Server, never_answer};
 
 const BUDGET: usize = 800;
@@ -90,7 +90,7 @@ fn survives_failures_and_ten_kills<A: Api>(program: &'static str) {
     let failed = hits.len() - server.pages().len();
     println!(
         "{}: {failed} of {} requests failed, {repeats} were repeated",
-        A::NAME,
+        A::PRESET.name,
         hits.len()
     );
     assert!(repeats > 0 && failed * 100 > hits.len() * 29);
@@ -108,7 +108,7 @@ fn bluesky_survives_failures_and_ten_kills() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_answer_in_flight_and_does_not_sit_out_a_rate_limit() {
+fn ctrl_c_or_sigterm_keeps_the_answer_in_flight_and_does_not_sit_out_a_rate_limit() {
     let pressed = Arc::new(OnceLock::new());
     let signal = pressed.clone();
     let server = Server::meddling(2000, move |hit, truth| match hit.number {
@@ -124,10 +124,10 @@ fn ctrl_c_keeps_the_answer_in_flight_and_does_not_sit_out_a_rate_limit() {
         _ => truth,
     });
     let (crawler, arguments) = (Crawler::new(MASTODON), "user0 --budget 600");
-    for number in [40, 90] {
+    for (number, signal) in [(40, "TERM"), (90, "INT")] {
         let process = crawler.start(&server, "", arguments);
         server.wait_for(|hits| hits.len() > number);
-        process.press_ctrl_c();
+        process.signal(signal);
         pressed.get_or_init(|| ());
         assert_eq!(process.end().status.code(), Some(130));
     }
@@ -141,6 +141,68 @@ fn ctrl_c_keeps_the_answer_in_flight_and_does_not_sit_out_a_rate_limit() {
             .start(&server, "", arguments)
             .succeeds()
     );
+}
+
+#[test]
+fn github_goes_on_without_the_logins_that_it_had_met() {
+    let failing = Server::meddling(2000, |hit, truth| match hit.number {
+        100 => Response::new(401, r#"{"message": "Bad credentials"}"#),
+        _ => truth,
+    });
+    let run = |crawler: &Crawler| crawler.start(&failing, "", "user0 --budget 300");
+    let crawler = Crawler::new(GITHUB);
+    run(&crawler).fails_with("Bad credentials");
+    assert_eq!(
+        run(&crawler).succeeds(),
+        run(&Crawler::new(GITHUB)).succeeds()
+    );
+}
+
+/// The files are of `user0 --budget 60` on this world, by the crawlers that wrote format 1.
+#[test]
+fn a_checkpoint_of_format_1_goes_on() {
+    let files: [(_, &[u8]); 2] = [
+        (MASTODON, include_bytes!("../fixtures/mastodon.walkest")),
+        (BLUESKY, include_bytes!("../fixtures/bluesky.walkest")),
+    ];
+    for (program, file) in files {
+        let (server, crawler) = (Server::new(300), Crawler::new(program));
+        let (label, survey) = file.split_at(file.iter().position(|&byte| byte == b'\n').unwrap());
+        let label = String::from_utf8_lossy(label).replace("SERVER", server.address.as_str());
+        std::fs::write(crawler.checkpoint(), [label.as_bytes(), survey].concat()).unwrap();
+        let run = |crawler: &Crawler, more| crawler.start(&server, "", more).succeeds();
+        run(&crawler, "user0 --budget 70 --page-limit 20");
+        assert_eq!(server.hits().len(), 10);
+
+        // It keeps its page limit, and in the end has fetched what a new crawl does.
+        let figures = |output: String| Vec::from_iter(output.lines().skip(2).map(String::from));
+        let resumed = run(&crawler, "user0 --budget 5000");
+        assert!(resumed.contains("more than 20 pages"), "{resumed}");
+        let pages = server.pages();
+        assert_eq!(BTreeSet::from_iter(&pages).len(), pages.len());
+        let new = run(&Crawler::new(program), "user0 --budget 5000");
+        assert_eq!(figures(resumed), figures(new));
+    }
+}
+
+#[test]
+#[ignore]
+fn make_fixtures() {
+    for (name, program) in [
+        ("mastodon", "/tmp/wt/released/target/release/mastodon"),
+        ("bluesky", "/tmp/wt/released/target/release/bluesky"),
+    ] {
+        let (server, crawler) = (Server::new(300), Crawler::new(program));
+        crawler.start(&server, "", "user0 --budget 60").succeeds();
+        let file = std::fs::read(crawler.checkpoint()).unwrap();
+        let (label, survey) = file.split_at(file.iter().position(|&byte| byte == b'\n').unwrap());
+        let label = String::from_utf8_lossy(label).replace(server.address.as_str(), "SERVER");
+        std::fs::write(
+            format!("tests/fixtures/{name}.walkest"),
+            [label.as_bytes(), survey].concat(),
+        )
+        .unwrap();
+    }
 }
 
 #[test]
@@ -185,7 +247,7 @@ fn the_checkpoint_of_another_crawl_is_refused_and_kept() {
         crawler.start(&server, "secret", "user0").fails_with(words);
         assert_eq!(std::fs::read(crawler.checkpoint()).unwrap(), bytes);
     }
-    assert_eq!((server.hits().len(), other.hits().len()), (21, 0));
+    assert_eq!((server.hits().len(), other.hits().len()), (22, 0));
 }
 
 #[test]

@@ -6,12 +6,14 @@ use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use walkest::{Answer, Method, Survey, View};
-use walkest_examples::Bluesky;
+use walkest::graph::{Counts, Crawl, Missing, Want};
+use walkest::{Answer, Estimate, List, Survey, View};
 use walkest_examples::bluesky::Profile;
-use walkest_examples::findings::{Findings, merge};
+use walkest_examples::findings::Findings;
+use walkest_examples::{Bluesky, Cache, GitHub, mastodon};
 
-use crate::program::{Process, figure};
+use crate::program::{Process, figure, source};
+use crate::routes::github_id;
 use crate::server::{Server, never_answer};
 use crate::world::{HUB, World};
 
@@ -36,8 +38,12 @@ impl Team {
 
     /// The worker's number is its token too, which tells its requests from the others'.
     fn work(&self, server: &Server, worker: u32, more: &str) -> Process {
+        self.work_on("bluesky", server, worker, more)
+    }
+
+    fn work_on(&self, network: &str, server: &Server, worker: u32, more: &str) -> Process {
         let address = &server.address;
-        let work = format!("bluesky {address} user0 --worker {worker} --budget {BUDGET}");
+        let work = format!("{network} {address} user0 --worker {worker} --budget {BUDGET}");
         self.run(&worker.to_string(), &format!("{work} --rate 20000 {more}"))
     }
 
@@ -63,7 +69,7 @@ fn three_workers_fetch_no_page_twice_and_merge() {
     team.run("", "merge")
         .fails_with("no worker of this crawl has finished");
     for process in [1, 2, 3].map(|worker| team.work(&server, worker, "--claim 30s")) {
-        assert!(process.succeeds().contains(&format!("{BUDGET} pages")));
+        assert!(process.succeeds().contains(&format!("{BUDGET} requests")));
     }
     assert_no_page_twice(&server);
     let hits = server.hits();
@@ -74,7 +80,7 @@ fn three_workers_fetch_no_page_twice_and_merge() {
         3
     );
     let merged = team.merge();
-    assert!(merged.contains("[1, 2, 3] (12 chains)"), "{merged}");
+    assert!(merged.contains("[1, 2, 3]"), "{merged}");
 
     // A worker that runs again fetches nothing, and is not counted twice.
     team.work(&server, 2, "--claim 30s").succeeds();
@@ -125,17 +131,102 @@ fn a_claim_lasts_while_its_worker_lives_and_no_longer() {
         "the others went on after {:?}",
         hits[2].time.duration_since(killed)
     );
-    assert!(team.merge().contains("[2, 3] (8 chains)"));
+    assert!(team.merge().contains("[2, 3]"));
     team.work(&server, 1, claim).succeeds();
-    assert!(team.merge().contains("[1, 2, 3] (12 chains)"));
+    assert!(team.merge().contains("[1, 2, 3]"));
     assert_no_page_twice(&server);
+}
+
+#[tokio::test]
+#[ignore = "needs Redis at WALKEST_REDIS"]
+async fn lookups_and_numbered_pages_are_fetched_once_for_all_workers() {
+    let (server, address) = (Server::new(2000), std::env::var("WALKEST_REDIS").unwrap());
+    let cache = Cache::connect(&address, Team::new("offers").0)
+        .await
+        .unwrap();
+    let features = source::<GitHub>(&server, 1e6).features("1").await.unwrap();
+    let worker = async || {
+        let (source, mut crawl) = (
+            source::<GitHub>(&server, 1e6),
+            Crawl::with_view(View::Union),
+        );
+        crawl.set_offers(features.into()).unwrap();
+        let [hub, unused] = [github_id(HUB), 2].map(|id| crawl.intern(id.to_string()));
+        let pages = [4, 11].map(|number| Want::Page(hub, List::Followers, number));
+        for wants in [[hub, unused].map(Want::Summary), pages] {
+            let due = crawl.requests() + 2;
+            let work = |crawl: &Crawl<_, _>| {
+                (crawl.requests() == due)
+                    .then_some(())
+                    .ok_or(Missing::from_iter(wants))
+            };
+            let fetch = |request| cache.answer(&source, Duration::from_secs(30), request);
+            crawl.run_async(2, fetch, work).await.unwrap();
+        }
+        let sought = crawl.cache().pages(hub, List::Followers).sought();
+        let firsts = Vec::from_iter(sought.map(|(_, page)| crawl.node(page[0]).id().clone()));
+        (crawl.node(hub).in_degree(), crawl.has(unused), firsts)
+    };
+    let followers = server.world.list(HUB, List::Followers);
+    let firsts = [400, 1100].map(|index| github_id(followers[index]).to_string());
+    for _ in 0..2 {
+        assert_eq!(
+            worker().await,
+            (Some(followers.len()), true, firsts.to_vec())
+        );
+        assert_eq!(server.pages().len(), 4);
+    }
+}
+
+#[test]
+#[ignore = "needs Redis at WALKEST_REDIS"]
+fn workers_on_github_share_their_pages_and_retrace_their_steps() {
+    let (server, team) = (Server::new(2000), Team::new("github"));
+    let work = |worker| team.work_on("github", &server, worker, "--claim 30s");
+    [1, 2].map(work).map(Process::succeeds);
+    let (hits, merged) = (server.hits().len(), team.merge());
+    let pages = Vec::from_iter(
+        server
+            .pages()
+            .into_iter()
+            .filter(|page| page.contains("ollow")),
+    );
+    assert_eq!(BTreeSet::from_iter(&pages).len(), pages.len());
+    work(2).succeeds();
+    assert_eq!((server.hits().len(), team.merge()), (hits, merged));
+}
+
+#[test]
+fn an_answer_that_a_worker_cached_in_format_1_is_read() {
+    let profile = r#"{"bot":true,"statuses_count":3,"followers_count":4}"#;
+    let entry = format!(r#"{{"id":"7","degree":null,"profile":{profile}}}"#);
+    let json = format!(r#"{{"body":{{"Profiles":[{entry}]}},"profile":null,"next":"max_id=7"}}"#);
+    let answer: Answer<String, mastodon::Profile> = serde_json::from_str(&json).unwrap();
+    let (id, counts, profile) = ("7".to_owned(), Counts::default(), true);
+    let expected = Answer::summaries([walkest::graph::Summary {
+        id,
+        counts,
+        profile,
+    }]);
+    let expected = expected.next_page(Some("max_id=7".into()));
+    assert_eq!(answer.map(|id| id, |profile| profile.bot), expected);
+}
+
+fn merged_share(workers: &[Survey<String, Profile>]) -> Estimate {
+    let findings = Vec::from_iter(
+        workers
+            .iter()
+            .map(|one| Findings::of::<Bluesky>(one, "all")),
+    );
+    Findings::merge(&findings).unwrap().figures[1]
+        .1
+        .clone()
+        .unwrap()
 }
 
 fn worker(world: &World, seed: u64) -> Survey<String, Profile> {
     let mut survey = Survey::new("0".to_owned())
-        .method(Method::NonBacktracking)
         .view(View::Union)
-        .chains(2)
         .seed(seed)
         .budget(600);
     let fetch = |request: walkest::Request<String>| {
@@ -155,7 +246,41 @@ fn worker(world: &World, seed: u64) -> Survey<String, Profile> {
 fn merging_one_worker_gives_its_own_estimate() {
     let survey = worker(&World::new(5000), 0);
     let own = survey.mean(|node| Some(node.profile()?.avatar));
-    assert_eq!(merge(&[Findings::of::<Bluesky>(&survey)], 0), own);
+    assert_eq!(Ok(merged_share(&[survey])), own);
+}
+
+#[test]
+fn workers_that_disagree_widen_the_interval_and_one_that_doubts_is_heard() {
+    let one = Findings::of::<Bluesky>(&worker(&World::new(5000), 0), "all");
+    let merge_with = |change: fn(&mut Estimate)| {
+        let mut both = [one.clone(), one.clone()];
+        both.iter_mut()
+            .for_each(|one| one.figures[1].1.as_mut().unwrap().doubt = None);
+        change(both[1].figures[1].1.as_mut().unwrap());
+        Findings::merge(&both).unwrap().figures[1]
+            .1
+            .clone()
+            .unwrap()
+    };
+    let width = |estimate: Estimate| estimate.high.unwrap() - estimate.low.unwrap();
+    let own = one.figures[1].1.clone().unwrap();
+    assert!((width(merge_with(|_| {})) * 2f64.sqrt() - width(own)).abs() < 1e-12);
+    let apart = merge_with(|other| {
+        for number in other
+            .low
+            .iter_mut()
+            .chain(&mut other.high)
+            .chain([&mut other.value])
+        {
+            *number += 1.0;
+        }
+    });
+    assert!(apart.contains(own.value) && apart.contains(own.value + 1.0));
+    let doubt = Some(walkest::estimate::Doubt::TooFewDraws);
+    assert_eq!(
+        merge_with(|other| other.doubt = Some(walkest::estimate::Doubt::TooFewDraws)).doubt,
+        doubt
+    );
 }
 
 /// An interval that holds 95% of the time fails this once in 5,000 seeds.
@@ -164,8 +289,7 @@ fn the_merged_interval_holds() {
     let world = World::new(5000);
     let truth = world.marked_share(&world.population(|v| v != HUB));
     let holds = |trial: &u64| {
-        let workers = [0, 1, 2].map(|i| Findings::of::<Bluesky>(&worker(&world, 3 * trial + i)));
-        let estimate = merge(&workers, 0).unwrap();
+        let estimate = merged_share(&[0, 1, 2].map(|i| worker(&world, 3 * trial + i)));
         (estimate.low.unwrap()..=estimate.high.unwrap()).contains(&truth)
     };
     let held = (0..200).filter(holds).count();

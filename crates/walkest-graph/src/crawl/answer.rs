@@ -35,6 +35,7 @@ pub struct Summary<K, P = ()> {
     /// The node's id.
     pub id: K,
     /// How long its lists are said to be.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub counts: Counts,
     /// Whatever your statistics need to know of it.
     pub profile: P,
@@ -55,6 +56,8 @@ pub struct Neighbor<K, P = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Body<K, P> {
     Ids(Vec<K>),
+    // Users keep answers in caches of their own, so those of format 1 must still be read.
+    #[cfg_attr(feature = "serde", serde(alias = "Profiles"))]
     Summaries(Vec<Summary<K, P>>),
     Lookup {
         found: Vec<Summary<K, P>>,
@@ -88,6 +91,7 @@ pub(crate) enum Body<K, P> {
 pub struct Answer<K, P = ()> {
     pub(crate) body: Body<K, P>,
     pub(crate) profile: Option<P>,
+    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) counts: Counts,
     pub(crate) next: Option<String>,
     /// The bits of each `f64`, so that answers can be compared.

@@ -5,18 +5,21 @@ use std::time::Duration;
 /// So many requests in so much time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RateLimit {
-    requests: u32,
-    minutes: u32,
+    /// The most requests.
+    pub requests: u32,
+    /// The time.
+    pub period: Duration,
 }
 
 impl RateLimit {
-    const fn new(requests: u32, minutes: u32) -> Self {
-        Self { requests, minutes }
+    const fn new(requests: u32, minutes: u64) -> Self {
+        let period = Duration::from_secs(60 * minutes);
+        Self { requests, period }
     }
 
     /// The requests a second that can be kept up.
     pub const fn per_second(self) -> f64 {
-        self.requests as f64 / (60.0 * self.minutes as f64)
+        self.requests as f64 / self.period.as_secs_f64()
     }
 }
 

@@ -12,18 +12,25 @@ use redis::{AsyncConnectionConfig, FromRedisValue, cmd};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::{sleep, timeout};
-use walkest_examples::Client;
+use walkest::{Answer, Request};
+
+use crate::{Api, Client, Source};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The keys of one crawl in one Redis.
-pub(crate) struct Cache {
+#[derive(Debug)]
+pub struct Cache {
     connection: MultiplexedConnection,
     crawl: String,
 }
 
 impl Cache {
-    pub(crate) async fn connect(address: &str, crawl: String) -> Result<Self> {
+    /// Connects to the Redis at `address`, for the crawl of this name.
+    ///
+    /// # Errors
+    /// If it cannot be reached.
+    pub async fn connect(address: &str, crawl: String) -> Result<Self> {
         let config = AsyncConnectionConfig::new()
             .set_connection_timeout(Some(TIMEOUT))
             .set_response_timeout(Some(TIMEOUT));
@@ -34,7 +41,10 @@ impl Cache {
     }
 
     /// Runs the command `verb` on this crawl's key `name`.
-    pub(crate) async fn run<T: FromRedisValue>(
+    ///
+    /// # Errors
+    /// Those of Redis.
+    pub async fn run<T: FromRedisValue>(
         &self,
         verb: &str,
         name: &str,
@@ -51,8 +61,31 @@ impl Cache {
         reply.context("Redis failed")
     }
 
+    /// The answer to `request`, which only one of all the workers asks `source` for.
+    ///
+    /// # Errors
+    /// Those of Redis and of `source`.
+    pub async fn answer<A: Api>(
+        &self,
+        source: &Source<A>,
+        claim: Duration,
+        request: Request<String>,
+    ) -> Result<Answer<String, A::Profile>> {
+        let (id, list) = (&request.id, request.list);
+        // A numbered page is the same with a cursor or without.
+        let name = match request.page {
+            _ if !request.lookup.is_empty() => serde_json::to_string(&[&request.lookup]),
+            Some(number) => serde_json::to_string(&(id, list, number)),
+            None => serde_json::to_string(&(id, list, &request.cursor)),
+        };
+        (self.once(&name?, claim, &source.client, source.answer(request))).await
+    }
+
     /// The value of `name`. Of all the workers that ask, one runs `fetch` and the rest wait.
-    pub(crate) async fn once<T: Serialize + DeserializeOwned>(
+    ///
+    /// # Errors
+    /// Those of Redis and of `fetch`.
+    pub async fn once<T: Serialize + DeserializeOwned>(
         &self,
         name: &str,
         claim: Duration,

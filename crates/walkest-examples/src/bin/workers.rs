@@ -1,27 +1,23 @@
 //! One crawl on many machines, as in Gjoka et al., "Walking in Facebook" (2010): each worker runs
-//! chains of its own, and one cache sees to it that no page is fetched twice.
+//! a survey of its own, and one cache sees to it that no request is made twice.
 //!
-//! A page counts toward a worker's budget whoever fetched it. So what a worker draws depends on
-//! its number alone, the chains of all workers are independent, and Redis is the checkpoint: a
+//! An answer counts toward a worker's budget whoever fetched it. So what a worker draws depends on
+//! its number alone, the estimates of all workers are independent, and Redis is the checkpoint: a
 //! worker that is started again retraces its steps from the cache.
-
-mod cache;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
-use walkest::{Method, Stop};
-use walkest_examples::findings::{self, Findings};
-use walkest_examples::{Api, Bluesky, Mastodon, Target, print_figure, stop_of};
-
-use cache::Cache;
+use walkest::Stop;
+use walkest_examples::findings::Findings;
+use walkest_examples::{Api, Bluesky, Cache, GitHub, Mastodon, Target, run};
 
 /// Crawls a network from many machines that share one Redis, and merges what they find.
 #[derive(Parser)]
 struct Arguments {
-    /// The address of Redis 7.0 or later, such as redis://cache.example.org
+    /// The address of Redis 7.0 or later, such as redis://cache.example.org, or rediss:// for TLS
     #[arg(long, env = "WALKEST_REDIS", hide_env_values = true)]
     redis: String,
     /// A name that keeps this crawl apart from others in the same Redis
@@ -37,6 +33,8 @@ enum Task {
     Mastodon(Work),
     /// Work on Bluesky; a token is read from BLUESKY_TOKEN
     Bluesky(Work),
+    /// Work on GitHub; a token is read from GITHUB_TOKEN
+    Github(Work),
     /// Print one estimate from all the workers that have finished
     Merge,
 }
@@ -62,6 +60,7 @@ async fn main() -> Result<()> {
     match task {
         Task::Mastodon(arguments) => work::<Mastodon>(&cache, arguments).await,
         Task::Bluesky(arguments) => work::<Bluesky>(&cache, arguments).await,
+        Task::Github(arguments) => work::<GitHub>(&cache, arguments).await,
         Task::Merge => merge(&cache).await,
     }
 }
@@ -78,42 +77,37 @@ async fn work<A: Api>(
         claim >= Duration::from_millis(100),
         "a claim must last 100ms or more"
     );
-    let (client, bar) = target.connect::<A>()?;
-    let (client, label) = (&client, target.label::<A>(&client));
+    let (source, bar) = target.connect::<A>().await?;
+    let (source, client) = (&source, &source.client);
+    let page_limit = target.page_limit.map_or("none".into(), |n| n.to_string());
+    let label = || target.label::<A>(client).with("--page-limit", &page_limit);
     // The first worker to find the start settles what this crawl is.
-    let found = async { Ok((target.label::<A>(client), target.find::<A>(client).await?)) };
-    let (settled, start) = cache.once("start", claim, client, found).await?;
-    label
-        .admit(&settled)
-        .context("this --crawl name is taken")?;
+    let found = async { Ok((label(), source.find().await?)) };
+    let (settled, start): (_, String) = cache.once("start", claim, client, found).await?;
+    (label().admit(&settled)).context("this --crawl name is taken")?;
+    let features = cache.once("features", claim, client, source.features(&start));
 
-    // Chains of one walker have the same law and weights on every machine, so they can be pooled.
-    let mut survey = target.survey(start, worker).method(Method::NonBacktracking);
-    let ended = survey
-        .runner()
-        .on_progress(|survey| bar.set_position(survey.requests()))
-        .stop_when(|_| client.is_stopped())
-        .run_async(|request| async move {
-            let name = serde_json::to_string(&(&request.id, request.list, &request.cursor))?;
-            cache
-                .once(&name, claim, client, A::page(client, request))
-                .await
-        })
-        .await;
+    let mut survey = target.survey(start.clone(), features.await?, worker);
+    let stop_when = |survey: &walkest::Survey<_, _>| {
+        bar.set_position(survey.requests());
+        client.is_stopped()
+    };
+    let fetch = |request| cache.answer(source, claim, request);
+    let ended = run(&mut survey, stop_when, fetch).await;
     bar.finish_and_clear();
-    let stop = stop_of(ended)?;
+    let stop = ended?;
     ensure!(
         stop != Stop::Interrupted,
         "interrupted: run it again to go on"
     );
 
     // Filed by number, so a worker that runs twice is counted once.
-    let findings = serde_json::to_string(&Findings::of::<A>(&survey))?;
+    let findings = serde_json::to_string(&Findings::of::<A>(&survey, source.scope()))?;
     cache
         .run::<()>("HSET", "findings", &[&worker.to_string(), &findings])
         .await?;
     println!(
-        "worker {worker}: {} pages (stop: {stop})",
+        "worker {worker}: {} requests (stop: {stop})",
         survey.requests()
     );
     Ok(())
@@ -124,18 +118,9 @@ async fn merge(cache: &Cache) -> Result<()> {
     let workers = filed
         .values()
         .map(|json| serde_json::from_str(json))
-        .collect::<Result<Vec<Findings>, _>>()?;
-    let first = workers
-        .first()
-        .context("no worker of this crawl has finished")?;
-    let chains: usize = workers.iter().map(|worker| worker.chains.len()).sum();
-    println!(
-        "workers: {:?} ({chains} chains)",
-        Vec::from_iter(filed.keys())
-    );
-    println!("population: {}", first.population);
-    for (figure, name) in first.figures.iter().enumerate() {
-        print_figure(name, findings::merge(&workers, figure));
-    }
+        .collect::<Result<Vec<Findings>, _>>()
+        .context("a worker of another version has filed its findings: run it again")?;
+    let merged = Findings::merge(&workers).context("no worker of this crawl has finished")?;
+    print!("workers: {:?}\n{merged}", Vec::from_iter(filed.keys()));
     Ok(())
 }
