@@ -86,7 +86,7 @@ impl Communities {
 
 /// A directed network with heavy tails, celebrities, communities and bots.
 ///
-/// An account follows about 12 others. A quarter of the follows go to a few celebrities, of whom
+/// An account follows about 11 others. A quarter of the follows go to a few celebrities, of whom
 /// the first is followed by about a fifth of all accounts, and some accounts have no other link.
 /// The numbering is shuffled, so that it tells nothing of a node.
 ///

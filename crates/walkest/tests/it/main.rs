@@ -6,6 +6,7 @@ mod concurrency;
 mod fixtures;
 mod limits;
 mod monitor;
+mod offers;
 mod pages;
 mod populations;
 mod reproducibility;
