@@ -124,6 +124,10 @@ fn out_links_describe_what_they_reach_or_with_ids_every_node() {
     };
     assert_eq!(found("--method auto"), [3.0, 1.0, 4.0 / 3.0]);
     assert_eq!(found("--method bfs --start 4"), [2.0, 0.5, 1.5]);
+    for method in ["auto", "uni"] {
+        let all = found(&format!("--method {method} --id-space 20"));
+        assert_relative_eq!(all[..], [6.0, 5.0 / 6.0, 5.0 / 6.0]);
+    }
 }
 
 #[test]
@@ -136,9 +140,22 @@ fn a_count_that_the_api_does_not_show_is_not_known() {
 fn each_method_is_scored_against_the_nodes_that_it_describes() {
     let line = "compare friends.csv --id-space 30 --lookup 5 --method auto,nbrw,uni --stat nodes";
     let comparison = &friends().json(line)[0];
-    for run in comparison["methods"].as_array().unwrap() {
+    // The pair x and y is out of a walk's reach, and z has no neighbour.
+    assert_eq!(truth(comparison, "nodes"), 6.0);
+    for (run, nodes) in comparison["methods"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip([6.0, 4.0, 4.0])
+    {
+        assert_eq!(value(run, "nodes"), nodes, "{run}");
         assert_eq!(run["scores"]["nodes"]["relative_rmse"], json!(0.0), "{run}");
     }
+    assert!(
+        friends()
+            .text(line)
+            .contains("Those of nbrw, uni describe the largest")
+    );
 }
 
 #[test]

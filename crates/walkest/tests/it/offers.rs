@@ -29,7 +29,9 @@ fn each_mix(test: impl for<'a> Fn(&dyn Fn() -> Api<'a>, u32)) {
             ];
             let plain = SimulatedApi::new(&graph).page_size(10).prices(PRICES);
             let chosen = (0..4).filter(|bit| mix >> bit & 1 == 1);
-            chosen.fold(plain.private(|id| id % 20 == 7), |api, bit| offers[bit](api))
+            chosen.fold(plain.private(|id| id % 20 == 7), |api, bit| {
+                offers[bit](api)
+            })
         };
         test(&api, mix);
     }
