@@ -66,7 +66,10 @@ impl Findings {
         merged.skipped = workers.iter().map(|worker| worker.skipped).max()?;
         merged.population = match merged.skipped {
             0 => merged.shared_population.clone(),
-            count => format!("{} (skipped: {count} or more)", merged.shared_population),
+            count => format!(
+                "{}, leaving out {count} or more that kept failing",
+                merged.shared_population
+            ),
         };
         Some(merged)
     }

@@ -186,26 +186,6 @@ fn a_checkpoint_of_format_1_goes_on() {
 }
 
 #[test]
-#[ignore]
-fn make_fixtures() {
-    for (name, program) in [
-        ("mastodon", "/tmp/wt/released/target/release/mastodon"),
-        ("bluesky", "/tmp/wt/released/target/release/bluesky"),
-    ] {
-        let (server, crawler) = (Server::new(300), Crawler::new(program));
-        crawler.start(&server, "", "user0 --budget 60").succeeds();
-        let file = std::fs::read(crawler.checkpoint()).unwrap();
-        let (label, survey) = file.split_at(file.iter().position(|&byte| byte == b'\n').unwrap());
-        let label = String::from_utf8_lossy(label).replace(server.address.as_str(), "SERVER");
-        std::fs::write(
-            format!("tests/fixtures/{name}.walkest"),
-            [label.as_bytes(), survey].concat(),
-        )
-        .unwrap();
-    }
-}
-
-#[test]
 fn a_finished_crawl_pays_only_for_a_larger_budget() {
     let (server, crawler) = (Server::new(2000), Crawler::new(BLUESKY));
     for budget in [50, 50, 120] {

@@ -27,7 +27,7 @@ fn an_account_whose_list_always_fails_is_skipped() {
             kind => kind != Kind::Gone && program != MASTODON,
         });
         assert_eq!(figure(&output, "accounts"), [nodes.len() as f64; 3]);
-        assert!(output.contains("skipped"), "{output}");
+        assert!(output.contains("1 that kept failing"), "{output}");
     }
 }
 
@@ -62,5 +62,5 @@ fn an_account_whose_cursor_loops_is_skipped() {
         .succeeds();
     let nodes = (server.world).population(|v| v != 20 && World::kind(v) != Kind::Gone);
     assert_eq!(figure(&output, "accounts"), [nodes.len() as f64; 3]);
-    assert!(output.contains("skipped"), "{output}");
+    assert!(output.contains("1 that kept failing"), "{output}");
 }

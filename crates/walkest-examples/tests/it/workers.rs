@@ -183,7 +183,9 @@ async fn lookups_and_numbered_pages_are_fetched_once_for_all_workers() {
 fn workers_on_github_share_their_pages_and_retrace_their_steps() {
     let (server, team) = (Server::new(2000), Team::new("github"));
     let work = |worker| team.work_on("github", &server, worker, "--claim 30s");
-    [1, 2].map(work).map(Process::succeeds);
+    for process in [1, 2].map(work) {
+        process.succeeds();
+    }
     let (hits, merged) = (server.hits().len(), team.merge());
     let pages = Vec::from_iter(
         server
