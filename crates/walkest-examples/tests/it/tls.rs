@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use rustls::crypto::ring;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use tempfile::NamedTempFile;
@@ -28,11 +27,8 @@ impl Tls {
     fn new(talk: impl Fn(Stream) -> io::Result<()> + Clone + Send + 'static) -> Self {
         let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
-        let config = ServerConfig::builder_with_provider(ring::default_provider().into());
-        let config = config
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth();
+        #[allow(deprecated, reason = "for ring, which the clients under test use too")]
+        let config = ServerConfig::builder().with_no_client_auth();
         let config = config.with_single_cert(vec![made.cert.der().clone()], key.into());
         let (config, listener) = (
             Arc::new(config.unwrap()),
