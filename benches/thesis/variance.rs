@@ -3,7 +3,7 @@
 //! The variances are exact: sampling would miss the rare large values that make a poor guide poor.
 
 use walkest::estimate::backward::{
-    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
+    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, OrderedSet, StepRule,
 };
 use walkest::graph::{Csr, NodeId, Stream};
 use walkest::walk::{Walker, walkers::Simple};
@@ -56,7 +56,7 @@ fn from_start(subject: &Subject, seed: u64) -> Result<Vec<(&'static str, [f64; 2
     );
     let mut crawl = InitialCrawl::new(alone.clone(), 2, CRAWL_LISTS);
     crawl.run(graph)?;
-    let (mut history, mut walked) = (History::default(), Roster::default());
+    let (mut history, mut walked) = (History::default(), OrderedSet::default());
     for walk in 0..WALKS {
         let mut chain = Simple.walk(start, Stream::new(seed, walk));
         let path: Vec<_> = chain.iter(graph).take(length as usize + 1).collect();
@@ -64,7 +64,8 @@ fn from_start(subject: &Subject, seed: u64) -> Result<Vec<(&'static str, [f64; 2
         walked.extend(path);
     }
     let printed = Guide::history(history, 0.1).ok_or("the floor is a probability")?;
-    let visited = ExactLaw::spread(graph, StepRule::Simple, &walked)?.ok_or("no walk was made")?;
+    let visited =
+        ExactLaw::stationary_on(graph, StepRule::Simple, &walked)?.ok_or("no walk was made")?;
     let smoothed = |law| Guide::smoothed(graph, law, &walked);
     let variants = [
         ("WE-None", &alone, false, Guide::default()),

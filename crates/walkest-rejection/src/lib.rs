@@ -23,7 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The feature `serde` lets a [`Rejection`], a [`UniformIds`] or a [`WalkEstimate`] be saved part-way.
+//! The feature `serde` lets the [settings](walk_estimate::Settings) be saved.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(

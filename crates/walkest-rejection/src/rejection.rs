@@ -42,14 +42,12 @@ const QUANTILE_RATIOS: usize = 1024;
 /// # Ok::<(), walkest_rejection::OutOfRange>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rejection {
     bound: Bound,
     acceptance: Acceptance,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Bound {
     Known(f64),
     /// The largest ratio so far, and the ratios weighted by themselves.
@@ -58,7 +56,7 @@ enum Bound {
         size_biased: Moments,
     },
     /// The thesis's: a quantile of the ratios, above which a draw is kept only once.
-    Estimated {
+    Quantile {
         clip: f64,
         sorted: Vec<f64>,
     },
@@ -66,7 +64,7 @@ enum Bound {
 
 /// What a [`Rejection`] has done so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Acceptance {
     /// The draws offered.
@@ -74,7 +72,6 @@ pub struct Acceptance {
     /// Those kept.
     pub accepted: u64,
     /// The further copies of those whose ratio passed the bound.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub repeats: u64,
     /// Those kept less often than their ratio called for, which biases the sample. That takes a
     /// ratio of 10,000 times the bound, or the thesis's settings for Walk-Estimate.
@@ -120,7 +117,7 @@ impl Rejection {
     /// The thesis's rule, which clips the share `clip` of the positive ratios.
     pub(crate) fn clipping(clip: f64) -> Self {
         let sorted = Vec::new();
-        Self::new(Bound::Estimated { clip, sorted })
+        Self::new(Bound::Quantile { clip, sorted })
     }
 
     fn new(bound: Bound) -> Self {
@@ -143,7 +140,7 @@ impl Rejection {
                 size_biased.push_weighted(ratio, ratio);
                 bound.map(|bound| (bound, MOST_COPIES))
             }
-            Bound::Estimated { clip, sorted } => {
+            Bound::Quantile { clip, sorted } => {
                 if sorted.len() < QUANTILE_RATIOS {
                     sorted.insert(sorted.partition_point(|&seen| seen < ratio), ratio);
                 }

@@ -39,7 +39,6 @@ use crate::error::ensure;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct UniformIds {
     ids: RangeInclusive<u64>,
     stream: Stream,
@@ -52,7 +51,6 @@ pub struct UniformIds {
 
 /// One id that was drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trial {
     /// The crawl's number for it.
     pub node: NodeId,

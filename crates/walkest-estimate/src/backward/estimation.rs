@@ -24,7 +24,6 @@ pub struct Probability {
 
 /// A backward walk under way.
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Cursor {
     node: NodeId,
     step: u32,
@@ -49,7 +48,6 @@ struct Cursor {
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Estimation {
     node: NodeId,
     /// The walks of this stage: how many, and the values of those done.
@@ -59,7 +57,7 @@ pub struct Estimation {
     offset: Option<u64>,
     cursor: Option<Cursor>,
     /// What earlier stages add to the value and to its variance, and the weight left for this one.
-    settled: (f64, f64),
+    earlier: (f64, f64),
     share: f64,
     /// The walks that every node gets, whatever its variance.
     nominal: u32,
@@ -76,7 +74,7 @@ impl Estimation {
             values: Moments::new(),
             offset: None,
             cursor: None,
-            settled: (0.0, 0.0),
+            earlier: (0.0, 0.0),
             share: 1.0,
             nominal: walks.max(1),
             walks: 0,
@@ -105,7 +103,7 @@ impl Estimation {
         let kept = f64::from(self.nominal) / f64::from(total);
         *self = Self {
             // One walk gives no variance, but its square bounds it.
-            settled: (
+            earlier: (
                 kept * value,
                 kept * kept * variance.unwrap_or(value * value),
             ),
@@ -127,8 +125,8 @@ impl Estimation {
         let variance = self.values.variance().ok();
         let scale = self.share * self.share / self.values.count() as f64;
         Probability {
-            value: self.settled.0 + self.share * self.values.mean().unwrap_or(0.0),
-            variance: variance.map(|variance| self.settled.1 + scale * variance),
+            value: self.earlier.0 + self.share * self.values.mean().unwrap_or(0.0),
+            variance: variance.map(|variance| self.earlier.1 + scale * variance),
             walks: self.walks as usize,
             missed: self.missed as usize,
         }
@@ -211,23 +209,5 @@ impl Estimation {
             stream.attempt(|stream| self.step(backward, graph, stream))?;
         }
         Ok(self.probability())
-    }
-
-    /// Whether an estimation that was loaded from a file is sound, for `backward` and nodes
-    /// numbered below `seen`.
-    pub fn is_valid(&self, backward: &Backward, seen: usize) -> bool {
-        let sound = |cursor: Cursor| {
-            cursor.node.index() < seen
-                && cursor.step <= backward.length
-                && scaled(cursor.factor, 1.0) == cursor.factor
-        };
-        self.node.index() < seen
-            && self.planned > 0
-            && self.nominal > 0
-            && self.missed <= self.walks
-            && self.values.count() <= self.planned as usize
-            && self.cursor.is_none_or(sound)
-            && (0.0..=1.0).contains(&self.share)
-            && (0.0..f64::INFINITY).contains(&self.probability().value)
     }
 }

@@ -31,7 +31,6 @@ use super::{Backward, Estimation, scaled};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Forward {
     node: NodeId,
     step: u32,
@@ -132,13 +131,5 @@ impl Forward {
         });
         let own = self.own(backward, graph)?;
         Ok(Estimation::seeded(self.node, walks, own, offset))
-    }
-
-    /// Whether a walk that was loaded from a file is sound, on nodes numbered below `seen`.
-    pub fn is_valid(&self, seen: usize) -> bool {
-        self.node.max(self.back).index() < seen
-            && self
-                .score
-                .is_none_or(|score| score > 0.0 && score <= super::RANGE)
     }
 }

@@ -3,14 +3,13 @@
 use walkest_graph::{Choose, Graph, Map, NodeId};
 
 use super::smoothed::Smoothed;
-use super::{ExactLaw, Roster, StepRule, draw_by_halves};
+use super::{ExactLaw, OrderedSet, StepRule, draw_by_halves};
 
 /// The longest list that a guide reads.
 pub(super) const LONGEST_LIST: usize = 1 << 14;
 
 /// How many earlier forward walks stood at each node at each step.
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct History(Vec<Map<NodeId, u32>>);
 
 impl History {
@@ -49,11 +48,9 @@ impl History {
 /// assert!(guide.chances(StepRule::Simple, NodeId(2), &list, 2)[2] > 0.9);
 /// ```
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Guide(Guess);
 
 #[derive(Debug, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Guess {
     #[default]
     None,
@@ -80,7 +77,7 @@ impl Guide {
     pub fn smoothed<G: Graph>(
         graph: &G,
         law: &ExactLaw,
-        fetched: &Roster,
+        fetched: &OrderedSet,
     ) -> Result<Self, G::Miss> {
         Ok(Self(Guess::Smoothed(Smoothed::new(graph, law, fetched)?)))
     }
@@ -153,14 +150,6 @@ impl Guide {
             }
         };
         (!list.is_empty() && tilt.mean.is_normal()).then_some(tilt)
-    }
-
-    pub(super) fn is_valid(&self) -> bool {
-        match &self.0 {
-            Guess::None => true,
-            Guess::History(_, floor) => *floor > 0.0 && *floor <= 1.0,
-            Guess::Smoothed(smoothed) => smoothed.is_valid(),
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use walkest_graph::{Choose, Graph, NodeId};
 
-use super::{Roster, StepRule, draw_by_halves};
+use super::{OrderedSet, StepRule, draw_by_halves};
 
 /// The exact law `p_k` of a walk after `k` steps.
 ///
@@ -20,11 +20,10 @@ use super::{Roster, StepRule, draw_by_halves};
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ExactLaw {
     kernel: StepRule,
     steps: u32,
-    reached: Roster,
+    reached: OrderedSet,
     probabilities: Vec<f64>,
     /// Running totals of `probabilities`, after a leading 0.
     totals: Vec<f64>,
@@ -44,10 +43,10 @@ impl ExactLaw {
     ///
     /// # Errors
     /// Misses if a list of `nodes` has not been fetched.
-    pub fn spread<G: Graph>(
+    pub fn stationary_on<G: Graph>(
         graph: &G,
         kernel: StepRule,
-        nodes: &Roster,
+        nodes: &OrderedSet,
     ) -> Result<Option<Self>, G::Miss> {
         graph.require(nodes.nodes())?;
         let mass = |&node| Ok(kernel.mass(graph.degree(node)?));
@@ -58,7 +57,7 @@ impl ExactLaw {
         Ok((total > 0.0).then(|| Self::new(kernel, 0, nodes.clone(), probabilities)))
     }
 
-    fn new(kernel: StepRule, steps: u32, reached: Roster, probabilities: Vec<f64>) -> Self {
+    fn new(kernel: StepRule, steps: u32, reached: OrderedSet, probabilities: Vec<f64>) -> Self {
         let mut totals = vec![0.0];
         for (i, probability) in probabilities.iter().enumerate() {
             totals.push(totals[i] + probability);
@@ -83,7 +82,7 @@ impl ExactLaw {
     }
 
     /// Every node that the walk can have reached, in breadth-first order.
-    pub fn reached(&self) -> &Roster {
+    pub fn reached(&self) -> &OrderedSet {
         &self.reached
     }
 
@@ -144,12 +143,12 @@ impl ExactLaw {
     /// The nodes that the next step would look at for the first time.
     fn frontier<G: Graph>(&self, graph: &G) -> Result<Vec<NodeId>, G::Miss> {
         graph.require(self.reached.nodes())?;
-        let mut frontier = Roster::default();
+        let mut frontier = OrderedSet::default();
         for &node in self.reached.nodes() {
             let entries = graph.neighbors(node)?.iter().copied();
             frontier.extend(entries.filter(|&entry| self.reached.place(entry).is_none()));
         }
-        Ok(frontier.into())
+        Ok(frontier.nodes().to_vec())
     }
 
     /// A node drawn from the law.
@@ -159,18 +158,6 @@ impl ExactLaw {
             (below(middle), below(high))
         });
         self.reached.nodes()[place]
-    }
-
-    /// Whether a law that was loaded from a file is one, on nodes numbered below `seen`.
-    pub fn is_valid(&self, seen: usize) -> bool {
-        let count = self.reached.nodes().len();
-        let rises = |(pair, &p): (&[f64], &f64)| p >= 0.0 && pair[0] + p == pair[1];
-        self.reached.is_valid(seen)
-            && self.probabilities.len() == count
-            && self.totals.len() == count + 1
-            && self.totals[0] == 0.0
-            && self.totals.windows(2).zip(&self.probabilities).all(rises)
-            && (self.totals[count] - 1.0).abs() < 1e-6
     }
 }
 
@@ -191,7 +178,6 @@ impl ExactLaw {
 /// # Ok::<(), walkest_graph::BuildError>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct InitialCrawl {
     law: ExactLaw,
     hops: u32,
@@ -234,13 +220,5 @@ impl InitialCrawl {
     /// The law after the hops finished so far.
     pub fn law(&self) -> &ExactLaw {
         &self.law
-    }
-
-    /// Whether a crawl that was loaded from a file is sound, on nodes numbered below `seen`, and
-    /// goes no further than `most_hops`.
-    pub fn is_valid(&self, seen: usize, most_hops: u32) -> bool {
-        self.hops.max(self.law.steps) <= most_hops
-            && self.law.is_valid(seen)
-            && self.wanted.iter().flatten().all(|v| v.index() < seen)
     }
 }

@@ -8,7 +8,7 @@ mod estimation;
 mod forward;
 mod guide;
 mod law;
-mod roster;
+mod ordered_set;
 mod smoothed;
 mod step_rule;
 
@@ -20,7 +20,7 @@ pub use estimation::{Estimation, Probability};
 pub use forward::Forward;
 pub use guide::{Guide, History};
 pub use law::{ExactLaw, InitialCrawl};
-pub use roster::Roster;
+pub use ordered_set::OrderedSet;
 pub use step_rule::StepRule;
 
 /// A long walk under a poor guide could leave the range of an `f64`. Held within this, a value
@@ -63,7 +63,7 @@ fn draw_by_halves(
 ///
 /// One backward walk costs at most `t - k` queries. It returns 0 if it ends where the known law
 /// has no mass, which on a large graph is nearly always. So widen that law with an
-/// [`InitialCrawl`] or [`ExactLaw::spread`], then [sum the last step](Self::summed), then add a
+/// [`InitialCrawl`] or [`ExactLaw::stationary_on`], then [sum the last step](Self::summed), then add a
 /// [`Guide`]: that is the order in which they help. The [module](self) cites the sources.
 ///
 /// ```
@@ -81,7 +81,6 @@ fn draw_by_halves(
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Backward {
     law: ExactLaw,
     length: u32,
@@ -153,22 +152,13 @@ impl Backward {
     ///
     /// # Errors
     /// Misses if that needs a list that has not been fetched.
-    pub fn landing<G: Graph>(
+    pub fn end_density<G: Graph>(
         &self,
         graph: &G,
         node: NodeId,
         choose: &mut impl Choose,
     ) -> Result<f64, G::Miss> {
         self.density(graph, node, false, choose)
-    }
-
-    /// Whether an estimate that was loaded from a file is sound, on nodes numbered below `seen`.
-    pub fn is_valid(&self, seen: usize) -> bool {
-        let mut inflows = self.summed.iter().flat_map(BTreeMap::values);
-        self.law.is_valid(seen)
-            && self.length >= self.law.steps()
-            && self.guide.is_valid()
-            && inflows.all(|inflow| (0.0..=2.0).contains(inflow))
     }
 
     /// The step at which a backward walk ends.

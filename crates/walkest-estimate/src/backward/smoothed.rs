@@ -3,7 +3,7 @@
 use walkest_graph::{Graph, NodeId};
 
 use super::guide::LONGEST_LIST;
-use super::{ExactLaw, Roster, StepRule};
+use super::{ExactLaw, OrderedSet, StepRule};
 
 /// Further from the known law than this, the probabilities are too even to be worth following.
 const DEPTH: usize = 8;
@@ -13,10 +13,9 @@ const LEAST_FLOOR: f64 = 0.3;
 
 /// Guesses at `p_k(v) / mass(v)` for the fetched nodes and their neighbours.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Smoothed {
     first_step: u32,
-    nodes: Roster,
+    nodes: OrderedSet,
     /// True for fetched nodes, guessed for their neighbours.
     degrees: Vec<usize>,
     /// For each step, the guess at each node, and what is added to all for the walks that left.
@@ -34,13 +33,13 @@ impl Smoothed {
     pub(super) fn new<G: Graph>(
         graph: &G,
         law: &ExactLaw,
-        fetched: &Roster,
+        fetched: &OrderedSet,
     ) -> Result<Self, G::Miss> {
         let kernel = law.kernel();
         let known = [law.reached().nodes(), fetched.nodes()].concat();
         graph.require(&known)?;
         // A list that is too long to read is seen only from the other ends of its links.
-        let (mut nodes, mut hubs) = (Roster::default(), Roster::default());
+        let (mut nodes, mut hubs) = (OrderedSet::default(), OrderedSet::default());
         for node in known {
             let short = graph.degree(node)? <= LONGEST_LIST;
             if short { &mut nodes } else { &mut hubs }.insert(node);
@@ -105,16 +104,6 @@ impl Smoothed {
             guesses,
             background: *background,
         })
-    }
-
-    pub(super) fn is_valid(&self) -> bool {
-        let count = self.nodes.nodes().len();
-        self.degrees.len() == count
-            && self.layers.iter().all(|(guesses, background)| {
-                guesses.len() == count
-                    && (0.0..=1.0).contains(background)
-                    && guesses.iter().all(|guess| (0.0..=2.0).contains(guess))
-            })
     }
 }
 

@@ -1,16 +1,16 @@
 //! Walk-Estimate: independent draws from short walks. Start at [`WalkEstimate`].
 
-mod lane;
-mod memory;
-mod opening;
+mod candidate;
+mod epochs;
+mod mixing;
 mod plan;
 mod report;
-mod rounds;
 mod settings;
+mod warm_up;
 
 use std::convert::Infallible;
 
-use walkest_estimate::backward::{ExactLaw, Roster};
+use walkest_estimate::backward::{ExactLaw, OrderedSet};
 use walkest_estimate::{Design, Draw, Sample, Scale, Series};
 use walkest_graph::{Graph, NodeId};
 use walkest_walk::Visit;
@@ -18,13 +18,13 @@ use walkest_walk::walkers::{Target, Uniform};
 
 use crate::OutOfRange;
 use crate::error::ensure;
-use opening::Opening;
+use epochs::Epochs;
 use plan::Plan;
 pub use report::Report;
-use rounds::Rounds;
 pub use settings::{Correction, Length, Origin, Settings, Variant, Weighting};
 #[doc(no_inline)]
 pub use walkest_walk::Event;
+use warm_up::WarmUp;
 
 /// The most steps in one call of [`WalkEstimate::advance`].
 const STEPS_A_TURN: u64 = 4096;
@@ -34,7 +34,6 @@ const MAX_WIDTH: usize = 1024;
 
 /// The end of one forward walk, judged.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its number, from 0.
@@ -82,28 +81,22 @@ impl Candidate {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WalkEstimate<T = Uniform> {
     target: T,
     plan: Plan,
     /// Every node that a finished part of the run has stood on, beginning with the starts.
-    visited: Roster,
+    visited: OrderedSet,
     phase: Phase,
     steps: u64,
     /// The last candidate, and how many more times it is to be given.
-    #[cfg_attr(
-        feature = "serde",
-        serde(default, skip_serializing_if = "Option::is_none")
-    )]
     repeating: Option<(Candidate, u32)>,
 }
 
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Phase {
     New,
-    Opening(Box<Opening>),
-    Rounds(Box<Rounds>),
+    WarmUp(Box<WarmUp>),
+    Epochs(Box<Epochs>),
 }
 
 impl WalkEstimate {
@@ -118,7 +111,7 @@ impl WalkEstimate {
         seed: u64,
     ) -> Result<Self, OutOfRange> {
         settings.check()?;
-        let visited = Roster::from(Vec::from_iter(starts));
+        let visited = OrderedSet::from(Vec::from_iter(starts));
         let any = !visited.nodes().is_empty();
         ensure(any, "the number of starts", "at least 1")?;
         Ok(Self {
@@ -167,7 +160,7 @@ impl<T: Target> WalkEstimate<T> {
     }
 
     /// Changes the [budget](Self::budget), counting the queries already spent. The candidates of
-    /// the present round go on as they began.
+    /// the present epoch go on as they began.
     pub fn set_budget(&mut self, queries: u64) {
         self.plan.budget = Some(queries);
     }
@@ -180,14 +173,14 @@ impl<T: Target> WalkEstimate<T> {
     /// How the run has gone so far.
     pub fn report(&self) -> Report {
         match &self.phase {
-            Phase::Rounds(rounds) => rounds.report(&self.plan),
-            Phase::New | Phase::Opening(_) => Report {
+            Phase::Epochs(epochs) => epochs.report(&self.plan),
+            Phase::New | Phase::WarmUp(_) => Report {
                 candidates: 0,
                 length: self.plan.first_length(),
                 origin: self.visited.nodes().len(),
                 missed: None,
-                stranded: None,
-                memory: None,
+                uncorrected: None,
+                mixing_error: None,
                 too_short: false,
                 approximate: false,
                 acceptance: None,
@@ -234,30 +227,30 @@ impl<T: Target> WalkEstimate<T> {
         }
         match phase {
             Phase::New => {
-                if let Some(law) = ExactLaw::spread(graph, plan.settings.kernel, visited)? {
-                    *phase = Phase::Opening(Box::new(Opening::new(law, plan)));
+                if let Some(law) = ExactLaw::stationary_on(graph, plan.settings.kernel, visited)? {
+                    *phase = Phase::WarmUp(Box::new(WarmUp::new(law, plan)));
                 }
             }
-            Phase::Opening(opening) => {
+            Phase::WarmUp(warm_up) => {
                 for _ in 0..STEPS_A_TURN {
-                    if allowance.end_crawl || opening.step(graph, visited)? {
-                        let rounds = Rounds::new(graph, plan, opening.law(), visited)?;
+                    if allowance.end_crawl || warm_up.step(graph, visited)? {
+                        let epochs = Epochs::new(graph, plan, warm_up.law(), visited)?;
                         visited
                             .nodes()
                             .iter()
                             .for_each(|&v| listen(Event::Crawled { node: v }));
-                        *phase = Phase::Rounds(Box::new(rounds));
+                        *phase = Phase::Epochs(Box::new(epochs));
                         break;
                     }
                     *steps = steps.saturating_add(1);
                 }
             }
-            Phase::Rounds(rounds) => {
-                rounds.prepare(graph, plan, visited)?;
+            Phase::Epochs(epochs) => {
+                epochs.prepare(graph, plan, visited)?;
                 let width = allowance.width.clamp(1, plan.width);
-                if let Some(finding) = rounds.work(graph, plan, width, steps, listen)? {
-                    let wanted = target.mass(finding.node, graph.degree(finding.node)?);
-                    *repeating = rounds.judge(plan, &finding, wanted, visited);
+                if let Some(outcome) = epochs.work(graph, plan, width, steps, listen)? {
+                    let wanted = target.mass(outcome.node, graph.degree(outcome.node)?);
+                    *repeating = epochs.judge(plan, &outcome, wanted, visited);
                     return Ok(repeating.map(|(candidate, _)| candidate));
                 }
             }
@@ -299,22 +292,6 @@ impl<T: Target> WalkEstimate<T> {
     /// The draws on a graph in memory. They never end, so [`take`](Iterator::take) some.
     pub fn iter<G: Graph<Miss = Infallible>>(&mut self, graph: &G) -> impl Iterator<Item = Visit> {
         std::iter::from_fn(move || self.draw(graph).ok())
-    }
-
-    /// Whether a sampler that was loaded from a file is sound, on nodes numbered below `seen`.
-    pub fn is_valid(&self, seen: usize) -> bool {
-        self.plan.settings.check().is_ok()
-            && (1..=MAX_WIDTH).contains(&self.plan.width)
-            && !self.visited.nodes().is_empty()
-            && self.visited.is_valid(seen)
-            && self.repeating.is_none_or(|(c, _)| {
-                c.node.index() < seen && c.weight.is_none_or(|w| w.is_finite() && w > 0.0)
-            })
-            && match &self.phase {
-                Phase::New => true,
-                Phase::Opening(opening) => opening.is_valid(seen),
-                Phase::Rounds(rounds) => rounds.is_valid(&self.plan, seen),
-            }
     }
 }
 

@@ -4,7 +4,6 @@ use super::{Length, Origin, Settings};
 
 /// What a run was told.
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Plan {
     pub(super) settings: Settings,
     pub(super) seed: u64,
@@ -13,7 +12,7 @@ pub(super) struct Plan {
 }
 
 /// What is spent on each candidate, from some budget up.
-struct Effort {
+struct Tuning {
     budget: u64,
     /// The steps of a walk that are not rests.
     moves: u32,
@@ -26,17 +25,17 @@ struct Effort {
 /// A small budget gives so few candidates that their noise outweighs their bias, so they are made
 /// cheap. The larger it is, the more it matters to be rid of the bias.
 #[rustfmt::skip]
-const EFFORTS: [Effort; 4] = [
-    Effort { budget: 0, moves: 4, walks: 2, sums: false },
-    Effort { budget: 2000, moves: 6, walks: 2, sums: true },
-    Effort { budget: 5000, moves: 8, walks: 4, sums: true },
-    Effort { budget: 20_000, moves: 16, walks: 4, sums: true },
+const TUNINGS: [Tuning; 4] = [
+    Tuning { budget: 0, moves: 4, walks: 2, sums: false },
+    Tuning { budget: 2000, moves: 6, walks: 2, sums: true },
+    Tuning { budget: 5000, moves: 8, walks: 4, sums: true },
+    Tuning { budget: 20_000, moves: 16, walks: 4, sums: true },
 ];
 
 impl Plan {
-    fn effort(&self) -> &'static Effort {
+    fn tuning(&self) -> &'static Tuning {
         let budget = self.budget.unwrap_or(u64::MAX);
-        &EFFORTS[EFFORTS.partition_point(|effort| effort.budget <= budget) - 1]
+        &TUNINGS[TUNINGS.partition_point(|tuning| tuning.budget <= budget) - 1]
     }
 
     /// The most lists that the initial crawl may fetch.
@@ -47,14 +46,14 @@ impl Plan {
 
     /// The backward walks for each candidate.
     pub(super) fn walks(&self) -> u32 {
-        self.settings.walks.unwrap_or(self.effort().walks)
+        self.settings.walks.unwrap_or(self.tuning().walks)
     }
 
-    /// The least length of the walks, and that of the first round's.
+    /// The least length of the walks, and that of the first epoch's.
     pub(super) fn first_length(&self) -> u32 {
         match self.settings.length {
             Length::Steps(steps) => steps,
-            Length::Auto => self.effort().moves << u8::from(self.settings.kernel.is_lazy()),
+            Length::Auto => self.tuning().moves << u8::from(self.settings.kernel.is_lazy()),
         }
     }
 
@@ -63,7 +62,7 @@ impl Plan {
         match self.settings.origin {
             Origin::Start => false,
             Origin::Hops(_) => true,
-            Origin::Visited => self.effort().sums,
+            Origin::Visited => self.tuning().sums,
         }
     }
 }

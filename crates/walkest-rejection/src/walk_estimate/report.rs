@@ -21,12 +21,12 @@ pub struct Report {
     pub missed: Option<f64>,
     /// The share of the sample's weight on draws none of whose backward walks arrived, once there
     /// is a draw. Such draws are the nearest of the nodes that the walks reach too seldom.
-    pub stranded: Option<f64>,
-    /// How much likelier a walk is to be at its origin after one length than after two, as a share
-    /// of the latter chance or of its complement, whichever is less. It is 0 once the walk has
-    /// forgotten where it began. It is taken over the latest three quarters of the candidates.
-    pub memory: Option<f64>,
-    /// Whether the walks were too short: their memory is above a tenth by more than its standard error.
+    pub uncorrected: Option<f64>,
+    /// `(a_t - a_2t) / min(a_2t, 1 - a_2t)`, where `a_t` is the chance of being in the origin after
+    /// `t` steps, over the latest three quarters of the candidates. It is 0 once the walk has mixed.
+    pub mixing_error: Option<f64>,
+    /// Whether the walks were too short: their mixing error is above a tenth by more than its
+    /// standard error.
     pub too_short: bool,
     /// Whether the draws have a bias that longer walks would not remove, as the thesis's do.
     pub approximate: bool,
@@ -40,7 +40,7 @@ impl Report {
     /// walks then stands between the sample and a bias.
     pub fn mostly_missed(&self) -> bool {
         self.missed.is_some_and(|share| share > 0.5)
-            || self.stranded.is_some_and(|share| share > 0.1)
+            || self.uncorrected.is_some_and(|share| share > 0.1)
     }
 
     /// Why estimates from this run should not be trusted: the first reason, if there are several.
@@ -64,11 +64,11 @@ impl fmt::Display for Report {
         if let Some(missed) = self.missed {
             write!(f, "; {:.0}% of the backward walks missed", 100.0 * missed)?;
         }
-        if let Some(stranded) = self.stranded.filter(|_| self.mostly_missed()) {
+        if let Some(uncorrected) = self.uncorrected.filter(|_| self.mostly_missed()) {
             write!(
                 f,
                 "; no backward walk arrived for {:.0}% of the sample",
-                100.0 * stranded
+                100.0 * uncorrected
             )?;
         }
         if let Some(acceptance) = &self.acceptance {

@@ -6,8 +6,8 @@ use crate::OutOfRange;
 use crate::error::ensure;
 
 pub(super) const MAX_LENGTH: u32 = 100_000;
-pub(super) const MAX_HOPS: u32 = 100;
-pub(super) const MAX_WALKS: u32 = 100_000;
+const MAX_HOPS: u32 = 100;
+const MAX_WALKS: u32 = 100_000;
 
 /// The settings of [`WalkEstimate`](super::WalkEstimate). The default needs no tuning.
 ///
@@ -48,7 +48,7 @@ pub struct Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Length {
-    /// Grows while the walks still remember where they began.
+    /// Grows while the walks have not mixed.
     Auto,
     /// This many steps, from 1 to 100,000.
     Steps(u32),
@@ -71,7 +71,7 @@ pub enum Origin {
     Start,
     /// Within this many hops of the starts, or fewer if that would take too many lists.
     Hops(u32),
-    /// At every node visited before the present round, beginning with those of one opening walk.
+    /// At every node visited before the present epoch, beginning with those of one warm-up walk.
     /// Forward walks set out from all of them, so each query makes later candidates better.
     Visited,
 }

@@ -1,7 +1,7 @@
 //! The backward estimate on the paw: the right values, and those of the thesis's misprints.
 
 use walkest_estimate::backward::{
-    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
+    Backward, Estimation, ExactLaw, Guide, History, InitialCrawl, OrderedSet, StepRule,
 };
 use walkest_graph::{Digraph, Graph, NodeId, Stream, generate};
 use walkest_verify::{distribution, expectation};
@@ -207,8 +207,8 @@ fn the_summed_step_into_a_hub_is_exact_whether_or_not_the_law_holds_it() {
         (vec![2, 3, 4, 20_001], 0.5),
         (vec![0, 2, 3, 4, 20_001], 2.0 / 20_004.0),
     ] {
-        let nodes = Roster::from(Vec::from_iter(nodes.into_iter().map(NodeId)));
-        let law = ExactLaw::spread(&graph, StepRule::Simple, &nodes)
+        let nodes = OrderedSet::from(Vec::from_iter(nodes.into_iter().map(NodeId)));
+        let law = ExactLaw::stationary_on(&graph, StepRule::Simple, &nodes)
             .unwrap()
             .unwrap();
         let stays = law.probability(NodeId(0));
@@ -223,13 +223,13 @@ fn the_summed_step_into_a_hub_is_exact_whether_or_not_the_law_holds_it() {
 fn the_smoothed_guide_leans_toward_the_start_and_leaves_a_hub_unguided() {
     let (graph, kernel) = (generate::balanced_tree(3, 3).unwrap(), StepRule::Simple);
     let law = ExactLaw::at(kernel, NodeId(0));
-    let guide = Guide::smoothed(&graph, &law, &Roster::from(vec![NodeId(1)])).unwrap();
+    let guide = Guide::smoothed(&graph, &law, &OrderedSet::from(vec![NodeId(1)])).unwrap();
     let list = graph.list(NodeId(4));
     assert_eq!((list[0], list.len()), (NodeId(1), 4));
     assert!(guide.chances(kernel, NodeId(4), list, 1)[0] > 0.75);
 
     let (graph, law) = (hub(), ExactLaw::at(kernel, NodeId(2)));
-    let guide = Guide::smoothed(&graph, &law, &Roster::from(vec![NodeId(0)])).unwrap();
+    let guide = Guide::smoothed(&graph, &law, &OrderedSet::from(vec![NodeId(0)])).unwrap();
     let Ok(list) = graph.neighbors(NodeId(0));
     let plain = Guide::default().chances(kernel, NodeId(0), list, 0);
     assert_eq!(guide.chances(kernel, NodeId(0), list, 0), plain);
@@ -246,6 +246,7 @@ fn a_crawl_stops_at_its_hops_or_before_the_hop_that_it_cannot_afford() {
         assert_eq!(Backward::new(crawl.law().clone(), 1).length(), steps.max(1));
     }
     assert!(
-        ExactLaw::spread(&tree, StepRule::Lazy, &Roster::default()).is_ok_and(|law| law.is_none())
+        ExactLaw::stationary_on(&tree, StepRule::Lazy, &OrderedSet::default())
+            .is_ok_and(|law| law.is_none())
     );
 }

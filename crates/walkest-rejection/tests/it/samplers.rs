@@ -116,7 +116,7 @@ fn a_crawl_gives_the_draws_that_memory_gives() {
 }
 
 #[test]
-fn a_wide_opening_asks_for_a_list_for_each_walk_but_for_no_more_than_it_has_room_for() {
+fn a_wide_warm_up_asks_for_a_list_for_each_walk_but_for_no_more_than_it_has_room_for() {
     for (lists, wanted) in [(100, 6), (5, 4), (2, 1)] {
         let mut crawl = Crawl::new();
         let start = crawl.intern(0);
@@ -172,7 +172,7 @@ fn the_figures_of_the_report_tend_to_their_exact_values() {
         let report = sampler.report();
         assert_abs_diff_eq!(report.missed.unwrap(), 1.0 - after_4, epsilon = 0.007);
         assert_abs_diff_eq!(
-            report.memory.unwrap(),
+            report.mixing_error.unwrap(),
             after_2 / after_4 - 1.0,
             epsilon = 0.06
         );

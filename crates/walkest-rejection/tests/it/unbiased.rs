@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use walkest_estimate::backward::{
-    Backward, ExactLaw, Guide, History, InitialCrawl, Roster, StepRule,
+    Backward, ExactLaw, Guide, History, InitialCrawl, OrderedSet, StepRule,
 };
 use walkest_graph::{Digraph, Graph, Map, NodeId, Stream};
 use walkest_verify::strategies::{any_lists, seeded};
@@ -49,10 +49,15 @@ fn population(graph: &Digraph) -> Vec<NodeId> {
 /// Every variant for one kernel, each with the true `p_t` of its start law.
 fn variants(graph: &Digraph, kernel: StepRule, length: u32) -> Vec<(Backward, Map<NodeId, f64>)> {
     let nodes = population(graph);
-    let (start, two) = (nodes[0], Roster::from(nodes[..nodes.len().min(2)].to_vec()));
+    let (start, two) = (
+        nodes[0],
+        OrderedSet::from(nodes[..nodes.len().min(2)].to_vec()),
+    );
     let mut crawl = InitialCrawl::new(ExactLaw::at(kernel, start), 1, 100);
     crawl.run(graph).unwrap();
-    let spread = ExactLaw::spread(graph, kernel, &two).unwrap().unwrap();
+    let spread = ExactLaw::stationary_on(graph, kernel, &two)
+        .unwrap()
+        .unwrap();
     let mut mixed = Map::default();
     for &node in two.nodes() {
         for (end, p) in truth(graph, kernel, node, length) {

@@ -11,8 +11,8 @@ struct Ball {
     /// The distance of the layer that is being added, or was added last.
     depth: u32,
     /// The nodes that this layer lists, in order, and for each a node that lists it.
-    rim: Vec<NodeId>,
-    lister: Map<NodeId, NodeId>,
+    frontier: Vec<NodeId>,
+    listed_by: Map<NodeId, NodeId>,
 }
 
 impl Ball {
@@ -51,17 +51,17 @@ impl Ball {
 
     /// Whether `node` is one link beyond the last layer.
     fn touches<G: Graph>(&self, graph: &G, node: NodeId) -> Result<bool, G::Miss> {
-        self.lister.get(&node).map_or(Ok(false), |&lister| {
+        self.listed_by.get(&node).map_or(Ok(false), |&lister| {
             self.reaches(graph, node, lister, self.depth)
         })
     }
 
     fn add(&mut self, node: NodeId, list: &[NodeId]) {
         self.inside.insert(node, self.depth);
-        self.lister.reserve(list.len());
+        self.listed_by.reserve(list.len());
         for &next in list {
-            self.lister.entry(next).or_insert_with(|| {
-                self.rim.push(next);
+            self.listed_by.entry(next).or_insert_with(|| {
+                self.frontier.push(next);
                 node
             });
         }
@@ -70,7 +70,7 @@ impl Ball {
 
 /// A search for the length of the shortest path between two nodes, from both ends at once.
 ///
-/// It adds a layer to whichever side has the smaller frontier, reads the lists that are already fetched
+/// It adds a layer to whichever side has the smaller frontier, reads the lists that are fetched
 /// first, and ends at the first node that both sides list. Where a search from one end would fetch
 /// most of a small-world graph, this fetches about the square root of that. Only links that both
 /// ends list are followed. It is plain data, and goes on where it stopped.
@@ -87,9 +87,9 @@ impl Ball {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathSearch {
     ends: [NodeId; 2],
-    /// No path is as short as the two depths and 1.
-    growing: Ball,
-    resting: Ball,
+    /// The ball that is growing. Every path is longer than the two depths plus 1.
+    active: Ball,
+    other: Ball,
     /// The candidates for the growing layer, each with a node that lists it. The next is last.
     pending: Vec<(NodeId, NodeId)>,
 }
@@ -99,8 +99,8 @@ impl PathSearch {
     pub fn new(from: NodeId, to: NodeId) -> Self {
         Self {
             ends: [from, to],
-            growing: Ball::default(),
-            resting: Ball::default(),
+            active: Ball::default(),
+            other: Ball::default(),
             pending: Vec::new(),
         }
     }
@@ -135,12 +135,12 @@ impl PathSearch {
         is_free: Option<&dyn Fn(NodeId) -> bool>,
     ) -> Result<Option<Vec<NodeId>>, G::Miss> {
         let [from, to] = self.ends;
-        if self.growing.inside.is_empty() {
+        if self.active.inside.is_empty() {
             graph.require(&self.ends)?;
-            if self.resting.inside.is_empty() {
-                self.resting.add(to, graph.neighbors(to)?);
+            if self.other.inside.is_empty() {
+                self.other.add(to, graph.neighbors(to)?);
             }
-            if from == to || self.resting.touches(graph, from)? {
+            if from == to || self.other.touches(graph, from)? {
                 return Ok(Some(self.ends[usize::from(from == to)..].to_vec()));
             }
             if let Some(path) = self.expand(graph, from)? {
@@ -149,8 +149,8 @@ impl PathSearch {
         }
         loop {
             while let Some(&(node, lister)) = self.pending.last() {
-                let depth = self.growing.depth.saturating_sub(1);
-                let reached = self.growing.reaches(graph, node, lister, depth);
+                let depth = self.active.depth.saturating_sub(1);
+                let reached = self.active.reaches(graph, node, lister, depth);
                 if reached.map_err(|miss| self.with_next(graph, miss, width))?
                     && let Some(path) = self.expand(graph, node)?
                 {
@@ -184,37 +184,38 @@ impl PathSearch {
     ) -> Result<Option<Vec<NodeId>>, G::Miss> {
         let list = graph.neighbors(node)?;
         for &next in list {
-            if self.resting.touches(graph, next)? && graph.linked(node, next)? {
-                let mut path = self.growing.path(graph, node, self.growing.depth)?;
+            if self.other.touches(graph, next)? && graph.linked(node, next)? {
+                let mut path = self.active.path(graph, node, self.active.depth)?;
                 path.reverse();
-                path.extend(self.resting.path(
-                    graph,
-                    next,
-                    self.resting.depth.saturating_add(1),
-                )?);
+                path.extend(
+                    self.other
+                        .path(graph, next, self.other.depth.saturating_add(1))?,
+                );
                 if path[0] != self.ends[0] {
                     path.reverse();
                 }
                 return Ok(Some(path));
             }
         }
-        self.growing.add(node, list);
+        self.active.add(node, list);
         Ok(None)
     }
 
     /// Makes the smaller frontier the candidates, and says whether there are any.
     fn begin_layer(&mut self) -> bool {
-        let Ball { rim, inside, .. } = &mut self.growing;
-        rim.retain(|node| !inside.contains_key(node));
-        if self.resting.rim.len() < self.growing.rim.len() {
-            std::mem::swap(&mut self.growing, &mut self.resting);
+        let Ball {
+            frontier, inside, ..
+        } = &mut self.active;
+        frontier.retain(|node| !inside.contains_key(node));
+        if self.other.frontier.len() < self.active.frontier.len() {
+            std::mem::swap(&mut self.active, &mut self.other);
         }
-        let ball = &mut self.growing;
-        let listers = std::mem::take(&mut ball.lister);
+        let ball = &mut self.active;
+        let listed_by = std::mem::take(&mut ball.listed_by);
         self.pending.extend(
-            ball.rim
+            ball.frontier
                 .drain(..)
-                .filter_map(|node| Some((node, *listers.get(&node)?))),
+                .filter_map(|node| Some((node, *listed_by.get(&node)?))),
         );
         ball.depth = ball.depth.saturating_add(1);
         !self.pending.is_empty()

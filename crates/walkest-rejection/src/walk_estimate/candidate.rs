@@ -5,15 +5,14 @@ use walkest_graph::{Graph, NodeId, Stream};
 
 use super::{Correction, Event, Plan};
 
-/// A candidate under way. It has a random stream of its own and sees only what its round fixed,
+/// A candidate under way. It has a random stream of its own and sees only what its epoch fixed,
 /// so its result does not depend on which others are under way.
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Lane {
+pub(super) struct Pending {
     pub(super) number: u64,
     pub(super) stream: Stream,
     forward: Forward,
-    back: Option<Back>,
+    back: Option<BackwardWalks>,
     /// The forward walk, stays included.
     pub(super) path: Vec<NodeId>,
     /// Where the backward walks moved to, outside the known law.
@@ -21,19 +20,18 @@ pub(super) struct Lane {
 }
 
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Back {
+struct BackwardWalks {
     estimation: Estimation,
     own: f64,
-    landing: f64,
+    density: f64,
     /// Walks that missed before the one in `estimation`, under the exact correction.
     retries: u32,
     /// The relative variance that the first walks showed, once further ones are allotted.
-    spread: Option<f64>,
+    relative_variance: Option<f64>,
 }
 
 /// What a candidate's walks found.
-pub(super) struct Finding {
+pub(super) struct Outcome {
     pub(super) node: NodeId,
     /// What stands for `p_t` in the weight or in the rejection.
     pub(super) probability: f64,
@@ -41,17 +39,17 @@ pub(super) struct Finding {
     pub(super) walks: Probability,
     /// What a backward walk would have returned from the candidate itself, and the mean of what
     /// those made did return, both over the candidate's mass.
-    pub(super) landings: (f64, f64),
-    pub(super) spread: Option<f64>,
+    pub(super) densities: (f64, f64),
+    pub(super) relative_variance: Option<f64>,
 }
 
-/// What a round fixes for all its candidates.
+/// What an epoch fixes for all its candidates.
 pub(super) struct Context<'a> {
     pub(super) plan: &'a Plan,
     pub(super) backward: &'a Backward,
     pub(super) walks: u32,
     /// The mean relative variance of earlier candidates' estimates.
-    pub(super) spread: f64,
+    pub(super) relative_variance: f64,
 }
 
 /// How many further walks an estimate gets when they go in proportion to variance, `each` a
@@ -62,7 +60,7 @@ fn allot(variance: f64, mean_variance: f64, each: u32) -> u32 {
     ((f64::from(each) * ratio).round() as u32).max(2)
 }
 
-impl Lane {
+impl Pending {
     pub(super) fn new(number: u64, seed: u64, backward: &Backward) -> Self {
         let mut stream = Stream::new(seed, number);
         let forward = Forward::new(backward, &mut stream);
@@ -82,7 +80,7 @@ impl Lane {
         context: &Context<'_>,
         graph: &G,
         listen: &mut impl FnMut(Event),
-    ) -> Result<Option<Finding>, G::Miss> {
+    ) -> Result<Option<Outcome>, G::Miss> {
         let (backward, candidate) = (context.backward, self.number);
         let Some(back) = &mut self.back else {
             let forward = &mut self.forward;
@@ -95,7 +93,7 @@ impl Lane {
                         to,
                     });
                 }
-                None => self.back = Some(self.turn(context, graph)?),
+                None => self.back = Some(self.begin_backward(context, graph)?),
             }
             return Ok(None);
         };
@@ -105,7 +103,7 @@ impl Lane {
                 .stream
                 .attempt(|s| estimation.step(backward, graph, s))?;
             if let Some([from, to]) = moved {
-                if from != to && backward.law().reached().place(to).is_none() {
+                if from != to && backward.law().probability(to) == 0.0 {
                     self.met.push(to);
                 }
                 listen(Event::Backward {
@@ -137,27 +135,33 @@ impl Lane {
                     if retries == 0 { walks.value } else { 0.0 },
                 )
             }
-            Correction::Thesis { further, .. } if further > 0 && back.spread.is_none() => {
-                let spread = walks.variance.unwrap_or(0.0) / walks.value.powi(2);
+            Correction::Thesis { further, .. }
+                if further > 0 && back.relative_variance.is_none() =>
+            {
+                let found = walks.variance.unwrap_or(0.0) / walks.value.powi(2);
                 // When every walk missed, the estimate is as poor as one in which a single walk hit.
-                let spread = if spread.is_finite() { spread } else { 1.0 };
-                back.spread = Some(spread);
-                estimation.refine(allot(spread, context.spread, further), further);
+                let found = if found.is_finite() { found } else { 1.0 };
+                back.relative_variance = Some(found);
+                estimation.refine(allot(found, context.relative_variance, further), further);
                 return Ok(None);
             }
             Correction::Thesis { .. } => (walks.value, walks.value),
         };
-        Ok(Some(Finding {
+        Ok(Some(Outcome {
             node,
             probability,
             walks,
-            landings: (back.landing, made / mass),
-            spread: back.spread,
+            densities: (back.density, made / mass),
+            relative_variance: back.relative_variance,
         }))
     }
 
     /// Ends the forward walk, and sets up the backward ones.
-    fn turn<G: Graph>(&mut self, context: &Context<'_>, graph: &G) -> Result<Back, G::Miss> {
+    fn begin_backward<G: Graph>(
+        &mut self,
+        context: &Context<'_>,
+        graph: &G,
+    ) -> Result<BackwardWalks, G::Miss> {
         let (backward, walks) = (context.backward, context.walks);
         let (forward, node) = (&self.forward, self.forward.node());
         self.stream.attempt(|stream| {
@@ -168,25 +172,13 @@ impl Lane {
                 Correction::Exact => Estimation::new(node, 1),
                 Correction::Thesis { .. } => Estimation::new(node, walks),
             };
-            Ok(Back {
+            Ok(BackwardWalks {
                 estimation,
                 own: forward.own(backward, graph)?,
-                landing: backward.landing(graph, node, stream)?,
+                density: backward.end_density(graph, node, stream)?,
                 retries: 0,
-                spread: None,
+                relative_variance: None,
             })
         })
-    }
-
-    pub(super) fn is_valid(&self, backward: &Backward, seen: usize) -> bool {
-        let sound = |back: &Back| {
-            let mut numbers = [back.own, back.landing].into_iter().chain(back.spread);
-            back.estimation.is_valid(backward, seen)
-                && back.own > 0.0
-                && numbers.all(|x| x.is_finite() && x >= 0.0)
-        };
-        self.forward.is_valid(seen)
-            && self.back.as_ref().is_none_or(sound)
-            && self.path.iter().chain(&self.met).all(|v| v.index() < seen)
     }
 }

@@ -1,19 +1,17 @@
 //! What is fetched before the first candidate.
 
-use walkest_estimate::backward::{ExactLaw, InitialCrawl, Roster};
+use walkest_estimate::backward::{ExactLaw, InitialCrawl, OrderedSet};
 use walkest_graph::{Graph, Miss, Stream};
 use walkest_walk::walkers::NonBacktracking;
-use walkest_walk::{Chain, Position, Walk, Walker};
+use walkest_walk::{Chain, Walk, Walker};
 
-use super::settings::MAX_HOPS;
 use super::{Origin, Plan};
 
-/// An opening walk gives up after this many steps for each list that it may fetch.
+/// A warm-up walk gives up after this many steps for each list that it may fetch.
 const STEPS_A_LIST: u64 = 16;
 
 #[derive(Debug, Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Opening {
+pub(super) enum WarmUp {
     Crawl(InitialCrawl),
     /// Walks that step in turn, so that the order of the nodes does not depend on the answers'.
     Walks {
@@ -23,7 +21,7 @@ pub(super) enum Opening {
     },
 }
 
-impl Opening {
+impl WarmUp {
     pub(super) fn new(law: ExactLaw, plan: &Plan) -> Self {
         let lists = plan.crawl_lists();
         let hops = match plan.settings.origin {
@@ -47,11 +45,11 @@ impl Opening {
         Self::Crawl(InitialCrawl::new(law, hops, lists))
     }
 
-    /// Takes one step, adding to `visited`, and returns whether the opening is over.
+    /// Takes one step, adding to `visited`, and returns whether the warm-up is over.
     pub(super) fn step<G: Graph>(
         &mut self,
         graph: &G,
-        visited: &mut Roster,
+        visited: &mut OrderedSet,
     ) -> Result<bool, G::Miss> {
         let (chains, steps, lists) = match self {
             Self::Crawl(crawl) => return crawl.run(graph).map(|()| true),
@@ -84,18 +82,6 @@ impl Opening {
         match self {
             Self::Crawl(crawl) => Some(crawl.law()),
             Self::Walks { .. } => None,
-        }
-    }
-
-    pub(super) fn is_valid(&self, seen: usize) -> bool {
-        match self {
-            Self::Crawl(crawl) => crawl.is_valid(seen, MAX_HOPS),
-            Self::Walks { chains, steps, .. } => {
-                let sound = |chain: &Chain<Walk<NonBacktracking>>| {
-                    chain.pending() == 0 && chain.sampler().state().node().index() < seen
-                };
-                !chains.is_empty() && *steps < u64::MAX / 2 && chains.iter().all(sound)
-            }
         }
     }
 }
