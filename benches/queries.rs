@@ -20,9 +20,9 @@ use std::path::Path;
 
 use plotters::prelude::*;
 use walkest::Method;
-use walkest::method::{Auto, Tuning};
+use walkest::method::Auto;
 use walkest_benches::trials::{Cell, Outcome, Style, Trials, geometric_mean};
-use walkest_benches::{Dataset, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS};
+use walkest_benches::{Dataset, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS, tuning};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -259,22 +259,6 @@ fn rmse(outcome: &Outcome) -> Vec<f64> {
     outcome.cells.iter().map(Cell::rmse).collect()
 }
 
-/// The default method, with the changes in `name:value,...`.
-fn tuned(changes: &str) -> Result<Method> {
-    let mut tuning = Tuning::default();
-    for (name, value) in changes
-        .split(',')
-        .filter_map(|change| change.split_once(':'))
-    {
-        let field = tuning
-            .fields()
-            .into_iter()
-            .find(|(field, _)| *field == name);
-        *field.ok_or_else(|| format!("there is no field {name}"))?.1 = value.parse()?;
-    }
-    Ok(Method::custom(Auto::new(tuning)))
-}
-
 fn main() -> Result<()> {
     let Some(options) = Options::from_args() else {
         return Ok(());
@@ -302,7 +286,7 @@ fn main() -> Result<()> {
             threads: options.get("threads", 1)?,
         },
         baseline: std::fs::read_to_string(options.folder.join("baseline.csv")).unwrap_or_default(),
-        auto: tuned(&text("tuning", "")?)?,
+        auto: Method::custom(Auto::new(tuning(&text("tuning", "")?)?)),
     };
     match &*part {
         "gains" | "pages" => {

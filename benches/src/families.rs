@@ -16,7 +16,7 @@ const NODES: usize = 20_000;
 ///
 /// # Errors
 /// Never for these sizes.
-pub fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
+pub(crate) fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
     let mut stream = Stream::new(1, 0);
     let graph = match name {
         "two-sided" => two_sided(&mut stream)?,

@@ -12,6 +12,7 @@ use std::str::FromStr;
 
 use flate2::read::GzDecoder;
 use walkest::graph::{Choose, Csr, Digraph, NodeId, Stream};
+use walkest::method::Tuning;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -37,6 +38,37 @@ pub const FURTHER_GRAPHS: [&str; 5] = [
     "deezer-ro",
     "citeulike",
 ];
+
+/// The graphs on which the default method's numbers are fitted. It is judged on the others.
+pub const FITTED_GRAPHS: [&str; 8] = [
+    "lastfm-asia",
+    "blogcatalog",
+    "facebook-pages",
+    "enron",
+    "brightkite",
+    "two-sided",
+    "dense",
+    "tight-communities",
+];
+
+/// The default method's numbers, with the changes in `name:value,...`.
+///
+/// # Errors
+/// If a name is not that of a field, or a value is not a number.
+pub fn tuning(changes: &str) -> Result<Tuning> {
+    let mut tuning = Tuning::default();
+    for (name, value) in changes
+        .split(',')
+        .filter_map(|change| change.split_once(':'))
+    {
+        let field = tuning
+            .fields()
+            .into_iter()
+            .find(|(field, _)| *field == name);
+        *field.ok_or_else(|| format!("there is no field {name}"))?.1 = value.parse()?;
+    }
+    Ok(tuning)
+}
 
 /// The graphs of the protocol with pages. The last four are directed.
 pub const PAGED_GRAPHS: [&str; 10] = [

@@ -6,4 +6,6 @@ pub mod hard;
 pub mod trials;
 
 pub use families::FAMILIES;
-pub use folder::{Dataset, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS};
+pub use folder::{
+    Dataset, FITTED_GRAPHS, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS, tuning,
+};

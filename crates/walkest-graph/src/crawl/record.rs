@@ -118,11 +118,11 @@ impl<K: Key, P> Crawl<K, P> {
         self.ids.look_ahead(entries.iter().map(|entry| &entry.id));
         let (mut nodes, mut stated) = (Vec::with_capacity(entries.len()), Vec::new());
         for entry in entries {
-            let (seen, node) = (self.seen(), self.intern(entry.id));
+            let node = self.intern(entry.id);
             let profile = cell(&mut self.profiles, node, || None);
             let is_first = profile.is_none();
             profile.get_or_insert(entry.profile);
-            if is_first && (node.index() == seen || self.cache.entry(node).is_some()) {
+            if is_first {
                 let Stated([following, followers]) = Stated::of(entry.counts);
                 stated.push((node, following, followers));
             }

@@ -150,6 +150,13 @@ impl Source {
 }
 
 impl Access {
+    /// The same rules, once counts have been found to be too low, if they `are_low`.
+    #[cfg(test)]
+    pub(super) fn padded(mut self, are_low: bool) -> Self {
+        self.padding = self.padding.map(|_| if are_low { 1.1 } else { 1.0 });
+        self
+    }
+
     /// The lists that hold slots. Two lists that are combined count as one.
     #[inline]
     pub(super) fn lists(&self) -> &'static [List] {
@@ -220,7 +227,7 @@ impl Access {
     #[inline]
     pub(super) fn block(&self) -> usize {
         let window = self.lookup.filter(|_| self.looks_up).unwrap_or(usize::MAX);
-        (self.page.unwrap_or(USUAL_PAGE)).min(window.max(USUAL_PAGE.min(window + 8)))
+        (self.page.unwrap_or(USUAL_PAGE)).min(window)
     }
 
     /// The degree by which `node` is valued until it is fetched.

@@ -7,7 +7,7 @@
 use walkest_estimate::{Draw, ListEntry};
 use walkest_graph::{Cache, Graph, List, Missing, NodeId};
 
-use super::access::{Access, Entry, Slots, next_page};
+use super::access::{Access, Entry, Slots, next_page, pages_read};
 use super::partition::{Partition, Place};
 use super::rates::{Observed, Prospect, Rates};
 use super::stated;
@@ -113,6 +113,28 @@ impl Flow<'_> {
         })
     }
 
+    /// Reads the neighbours of a node that was met by its id, shortest first, until one names it. It
+    /// must be valued in the same way, whichever way weight reaches it first.
+    fn await_statement(&self, node: NodeId) -> Result<(), Missing> {
+        let (cache, access) = (self.cache, self.access);
+        let is_named = || cache.listed_degree(node).is_some() || cache.looked_up(node).is_some();
+        if access.stated.is_none() || access.looks_up || !self.rates.follows_links || is_named() {
+            return Ok(());
+        }
+        let lists = access.lists().iter();
+        let entries = lists.flat_map(|&list| access.head(cache, node, list));
+        let unread = entries.filter(|&&other| !cache.has(other));
+        let shortest = unread.filter_map(|&other| Some((cache.listed_degree(other)?, other)));
+        match shortest.min_by_key(|&(degree, _)| degree) {
+            Some((degree, other))
+                if access.conductance(degree) > 0.0 && pages_read(cache, other) < access.depth =>
+            {
+                Err(next_page(cache, other))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The other end of an entry of `node`, unless its link is counted with the core.
     #[inline]
     fn beyond(&self, node: NodeId, entry: Entry) -> Option<Prospect> {
@@ -204,7 +226,7 @@ impl Flow<'_> {
     fn by_id(&self, node: NodeId, weight: f64, out: &mut Output) -> Result<(), Missing> {
         let place = self.partition.cell(node).place;
         let is_open = matches!(place, Place::Outside | Place::Frontier)
-            || place == Place::Credited && self.cache.has(node) && self.rates.follows_links;
+            || place == Place::Credited && self.rates.follows_links;
         if !is_open || !self.access.is_in_use(self.cache, node)? {
             return Ok(());
         }
@@ -221,6 +243,7 @@ impl Flow<'_> {
             out.draws.push(stated(node, weight));
             out.looked_up.push(node);
         } else if let Some(slots) = self.slots(node)? {
+            self.await_statement(node)?;
             self.visit(node, slots, Way::Id, [weight, 0.0], out);
         }
         Ok(())

@@ -10,6 +10,8 @@ mod round;
 mod rounds;
 mod sample;
 mod systematic;
+#[cfg(test)]
+mod tests;
 mod tuning;
 mod walk;
 
@@ -19,7 +21,7 @@ use walkest_walk::Visits;
 use walkest_walk::walkers::NonBacktracking;
 
 use crate::walks::Walks;
-use crate::{Plan, Reach, Sampling, SetupError, Turn};
+use crate::{Plan, Reach, RunReport, Sampling, SetupError, Turn};
 use access::{Access, Source};
 use hubs::Hubs;
 use partition::Place;
@@ -412,6 +414,23 @@ impl Sampling for Auto {
             self.hubs.impute(cache, access, &mut drawn);
         }
         drawn
+    }
+
+    fn report(&self) -> Option<Box<dyn RunReport>> {
+        let (walked, cost) = (self.walk.cost(), self.rounds.cost());
+        let rounds = self
+            .rounds
+            .records
+            .iter()
+            .filter(|record| record.share > 0.0)
+            .count();
+        let share = self.walk_share().map_or(1.0, |share| share / (1.0 + share));
+        self.plain.is_none().then(|| -> Box<dyn RunReport> {
+            Box::new(format!(
+                "{walked:.0} of the budget went to walks, which have {:.0}% of the weight, and {cost:.0} to {rounds} rounds",
+                100.0 * share
+            ))
+        })
     }
 
     fn samples_links(&self) -> bool {
