@@ -19,7 +19,7 @@ const LEAST_LOOKUP: f64 = 8.0;
 /// The slots that are read together, until the size of a page is known.
 const USUAL_PAGE: usize = 32;
 /// Every list of up to this many pages may be read, however small the budget.
-const LEAST_DEPTH: usize = 10;
+const LEAST_DEPTH: usize = 5;
 
 /// One entry of one node's list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,6 +69,10 @@ pub(super) struct Access {
     pub(super) page: Option<usize>,
     /// The most pages that are read in order of one node.
     pub(super) depth: usize,
+    /// The slots that are read together.
+    pub(super) block: usize,
+    /// Whether a statistic of links has been planned for.
+    pub(super) links: bool,
     seek: Option<Seek>,
     prices: Prices,
     /// The ids in a lookup.
@@ -92,6 +96,8 @@ pub(super) struct Source {
     page: Option<usize>,
     /// Whether a list has stated the degree of an entry.
     lists_state: bool,
+    /// Whether any count has been stated.
+    has_counts: bool,
     /// Whether a statistic needs whole lists. This cannot change once the method has begun.
     pub(super) whole_lists: bool,
 }
@@ -99,6 +105,7 @@ pub(super) struct Source {
 impl Source {
     /// Learns the size of a page, and whether lists state degrees, from a node that has been read.
     pub(super) fn notice(&mut self, cache: &Cache, node: NodeId) {
+        self.has_counts |= cache.stated_degree(node).is_some();
         for &list in cache.view().lists() {
             let pages = cache.pages(node, list);
             let full = pages.head_pages() as usize - usize::from(pages.is_whole());
@@ -130,18 +137,30 @@ impl Source {
             false => audit.count_error().max(audit.degree_error()),
         };
         let stated = (error < MOST_ERROR && (looks_up || self.lists_state)).then(|| rate(error));
-        let depth = (tuning.depth_share * horizon / f64::from(offers.prices.page)) as usize;
+        let share = match self.has_counts || offers.lookup.is_some() {
+            true => tuning.depth_share,
+            false => tuning.blind_depth_share,
+        };
+        let depth = (share * horizon / f64::from(offers.prices.page)) as usize;
+        let window = offers
+            .lookup
+            .filter(|_| looks_up)
+            .map_or(USUAL_PAGE, |ids| ids as usize);
         Access {
             two_lists,
             padding: (audit.padding()).filter(|_| in_part && cache.page_limit().is_none()),
             page,
             depth: (cache.page_limit()).map_or(depth.max(LEAST_DEPTH), |_| usize::MAX),
+            block: page
+                .unwrap_or(usize::MAX)
+                .min(window.max(page.filter(|_| !looks_up).unwrap_or(0))),
+            links: self.whole_lists,
             seek: offers.seek,
             prices: offers.prices,
             lookup: offers.lookup.map(|ids| ids as usize),
             stated,
             looks_up: looks_up && stated.is_some(),
-            audit: rate(audit.degree_error()),
+            audit: LEAST_AUDIT + tuning.completion_per_error * audit.degree_error(),
             largest: (cache.requests() as usize).max(100).saturating_mul(10_000),
             cheap_pages: tuning.cheap_pages,
             conductance_power: tuning.conductance_power,
@@ -221,13 +240,6 @@ impl Access {
         }
         let entry = cache.pages(node, list).get(index, self.seek);
         entry.map_err(|page| Want::Page(node, list, page).into())
-    }
-
-    /// The slots that are read together.
-    #[inline]
-    pub(super) fn block(&self) -> usize {
-        let window = self.lookup.filter(|_| self.looks_up).unwrap_or(usize::MAX);
-        (self.page.unwrap_or(USUAL_PAGE)).min(window)
     }
 
     /// The degree by which `node` is valued until it is fetched.

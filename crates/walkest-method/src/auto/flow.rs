@@ -286,8 +286,13 @@ impl Flow<'_> {
             }
             return Ok(());
         };
-        let links = [(from, node), (node, from)];
-        (out.entries).extend(links.map(|(from, to)| ListEntry::new(from, to, weight / 2.0)));
+        // A link is stepped along from both ends, and each counts by its rate (the balance heuristic).
+        let (forth, back_rate) = (
+            self.rates.step(sender, receiver),
+            self.rates.step(receiver, sender),
+        );
+        let (links, share) = ([(from, node), (node, from)], forth / (forth + back_rate));
+        (out.entries).extend(links.map(|(from, to)| ListEntry::new(from, to, weight * share)));
         let sent = arriving(
             slots,
             back,
@@ -323,8 +328,8 @@ impl Flow<'_> {
         let (Some(slots), Some(here)) = (slots, self.prospect(node)) else {
             return Ok(());
         };
-        let end = slots.counts[list as usize]
-            .min((start / self.access.block() + 1) * self.access.block());
+        let end =
+            slots.counts[list as usize].min((start / self.access.block + 1) * self.access.block);
         let nodes = (start..end)
             .rev()
             .map(|index| self.access.slot(self.cache, node, list, index));
@@ -487,7 +492,7 @@ impl Flow<'_> {
             }
         }
         for &list in self.access.lists().iter().filter(|list| !is_known(list)) {
-            let (count, block) = (slots.counts[list as usize], self.access.block());
+            let (count, block) = (slots.counts[list as usize], self.access.block);
             out.candidates
                 .extend((0..count).step_by(block).map(|start| Candidate {
                     unit: Unit::Block(node, list, start),

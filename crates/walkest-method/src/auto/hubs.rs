@@ -4,7 +4,7 @@
 //! are imputed from the share of them among the entries that were read. That is right only if the
 //! order of a list is unrelated to them, so all that they move a figure counts as error.
 
-use walkest_estimate::{Draw, Drawn, Scale};
+use walkest_estimate::{Doubt, Draw, Drawn, Scale};
 use walkest_graph::{Cache, Graph, List, Map, Missing, NodeId, View};
 
 use super::access::{Access, Bill, pages_read};
@@ -14,6 +14,9 @@ use super::stated;
 const MOST_NEIGHBORS: usize = 3;
 /// At most this share of a hub's entries is imputed from the links that reach it.
 const MOST_HANGING: f64 = 0.8;
+
+/// If the imputed nodes weigh more than this, against 1 for the sample, every figure is doubted.
+const MOST_IMPUTED: f64 = 0.7;
 
 /// A hub that the method has met.
 #[derive(Debug, Clone)]
@@ -35,7 +38,7 @@ pub(super) struct Hubs {
 }
 
 /// The list of a hub that has most of its entries, of those that can hold a link.
-fn longest(cache: &Cache, node: NodeId) -> List {
+pub(super) fn longest(cache: &Cache, node: NodeId) -> List {
     let length = |list| {
         cache
             .count(node, list)
@@ -115,7 +118,7 @@ impl Hubs {
         let probe = entry.and_then(|entry| {
             let hanging = |node| {
                 let page = cache.pages(hub.node, list).head().iter().skip(hub.probes);
-                access.look_up(cache, page.take(access.block()).copied())?;
+                access.look_up(cache, page.take(access.block).copied())?;
                 Ok((node, Self::hanging(cache, access, node)?))
             };
             entry.map(hanging).transpose()
@@ -204,6 +207,9 @@ impl Hubs {
             drawn.imputed_degrees.push((hub.node, lengths));
         }
         let scale = unread / total / self.probes.len().max(1) as f64;
+        if scale * hanging().map(|draw| draw.weight).sum::<f64>() > MOST_IMPUTED {
+            drawn.nodes = drawn.nodes.clone().doubted(Some(Doubt::UnreadPages));
+        }
         let scaled = |draw: Draw| Draw {
             weight: draw.weight * scale,
             ..draw

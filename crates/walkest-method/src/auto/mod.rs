@@ -4,6 +4,7 @@ mod access;
 mod audit;
 mod flow;
 mod hubs;
+mod opening;
 mod partition;
 mod rates;
 mod round;
@@ -14,6 +15,7 @@ mod systematic;
 mod tests;
 mod tuning;
 mod walk;
+mod worth;
 
 use walkest_estimate::{Draw, Drawn, Sample};
 use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Status, Stream, View};
@@ -24,11 +26,12 @@ use crate::walks::Walks;
 use crate::{Plan, Reach, RunReport, Sampling, SetupError, Turn};
 use access::{Access, Source};
 use hubs::Hubs;
-use partition::Place;
+use opening::Opening;
 use round::Ids;
 use rounds::{Allowance, Rounds};
 pub use tuning::Tuning;
 use walk::Walk;
+use worth::Sums;
 
 /// The share of the requests that the walk goes on making beside the rounds.
 const WALK_SHARE: f64 = 0.04;
@@ -55,8 +58,8 @@ enum Phase {
     Pilot,
     /// Ids are cheap, so they take the place of the walk and the excursions.
     Ids,
-    /// The walk alone. After this many steps it next asks whether rounds would do better.
-    Walk(u64),
+    /// The walk alone.
+    Walk,
     Rounds,
 }
 
@@ -80,8 +83,9 @@ pub struct Auto {
     access: Option<Access>,
     phase: Phase,
     walk: Walk,
-    /// The walk's steps that met listed nodes, and all its steps, with the older ones fading.
-    hits: (f64, f64),
+    opening: Opening,
+    /// What a request of the walk is worth against one of the rounds, and after how many rounds.
+    worth: (f64, usize),
     rounds: Rounds,
     hubs: Hubs,
     /// The share of the id space that is in use, if there is one.
@@ -112,9 +116,10 @@ impl Auto {
             tuning,
             source: Source::default(),
             access: None,
-            phase: Phase::Walk(0),
+            phase: Phase::Walk,
             walk: Walk::new(&plan.starts, plan.seed),
-            hits: (0.0, 0.0),
+            opening: Opening::default(),
+            worth: (0.0, 0),
             // The chains have the streams from 0 up.
             rounds: Rounds::new(Stream::new(plan.seed, u32::MAX.into())),
             hubs: Hubs::default(),
@@ -144,16 +149,17 @@ impl Auto {
         // 1. Walk.
         self.walk(turn, &access, slots, &mut missing);
         self.probe_hubs(cache, &access, &mut missing);
-        if matches!(self.phase, Phase::Walk(_)) {
+        if self.phase == Phase::Walk {
             return missing;
         }
         // 4 and 5. Branch, in the rounds under way, and settle those that end.
         if !self.rounds.branch(cache, allowance.left, &mut missing) {
-            self.hits = (0.0, 0.0);
-            self.phase = Phase::Walk(self.walk.steps + cache.spent());
+            self.opening = Opening::after(self.walk.steps + cache.spent(), self.walk.cost());
+            self.phase = Phase::Walk;
             return missing;
         }
         self.notice_read(cache, &access);
+        self.measure_worth(cache);
         if self.phase == Phase::Pilot && self.end_pilot(cache, &access) {
             return missing;
         }
@@ -165,7 +171,7 @@ impl Auto {
             .grow(cache, &access, allowance.ids, &mut missing);
         self.notice_read(cache, &access);
         // 3. Draw.
-        if has_room(&missing) {
+        if has_room(&missing) && self.rounds.is_planned() {
             return match self.rounds.draw(turn, (&access, &self.tuning), allowance) {
                 Ok(()) => Missing::default(),
                 Err(lacking) => missing.and(lacking),
@@ -237,7 +243,7 @@ impl Auto {
         self.phase = if in_use >= needed {
             Phase::Ids
         } else {
-            Phase::Walk(0)
+            Phase::Walk
         };
         if self.phase != Phase::Ids {
             self.rounds.give_up();
@@ -253,56 +259,65 @@ impl Auto {
         let horizon = turn.terms.budget.unwrap_or(u64::MAX) as f64;
         // Chains split no sooner than they have spread, or than lets the slots fill in good time.
         let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
-        let is_due = cost < WALK_SHARE * cache.spent() as f64
-            && (self.walk.steps as f64) < 10.0 * cost + 100.0;
+        // The better of the two gets nearly all, and each enough to be measured.
+        let odds = self.worth.0.powi(6);
+        let share = (odds / (1.0 + odds)).clamp(WALK_SHARE, 0.8);
+        let is_due =
+            cost < share * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
         let width = match self.phase {
-            Phase::Walk(_) => slots.max(self.walk.chains()),
-            Phase::Rounds if is_due => (WALK_SHARE * slots as f64).ceil() as usize,
+            Phase::Walk => slots.max(self.walk.chains()),
+            Phase::Rounds if is_due => (share * slots as f64).ceil() as usize,
             _ => return,
         };
         let before = self.walk.read.len();
         self.walk.advance(turn, access, (width, spacing), missing);
-        for &(node, _) in &self.walk.read[before..] {
-            self.source.notice(cache, node);
-            self.hubs.notice(cache, access, node);
+        for read in &self.walk.read[before..] {
+            self.source.notice(cache, read.node);
+            self.hubs.notice(cache, access, read.node);
         }
-        match self.phase {
-            Phase::Walk(look) if self.walk.steps < look => {}
-            Phase::Walk(_) => self.look(turn, access),
-            _ => (self.rounds.read).extend(self.walk.read.drain(..).map(|(node, _)| (node, true))),
+        if self.phase == Phase::Walk && self.walk.steps < self.opening.next_look {
+            return;
+        }
+        let known = (&*self.rounds.partition, access);
+        let is_opening = self.phase == Phase::Walk;
+        if is_opening
+            && self
+                .opening
+                .look(&self.walk, known, turn.terms.budget, &self.tuning)
+        {
+            self.phase = Phase::Rounds;
+        }
+        (self.rounds.read).extend(self.walk.read.drain(..).map(|read| (read.node, true)));
+        if is_opening {
+            self.rounds.admit(cache, access);
         }
     }
 
-    /// Ends the opening walk if its latest steps often met nodes that its earlier ones had listed.
-    /// An excursion ends in the same way, so excursions will then be short.
-    fn look(&mut self, turn: &Turn<'_>, access: &Access) {
-        let (steps, chains) = (self.walk.steps, self.walk.chains());
-        let (mut hits, mut tries) = (0.7 * self.hits.0, 0.7 * self.hits.1);
-        // The first few steps of a chain are among the neighbours of where it has just been.
-        let gap = (self.walk.read.len() / 3).max(3 * chains);
-        for &(node, _) in self.walk.read.iter().skip(gap) {
-            hits += f64::from(self.rounds.partition.cell(node).place != Place::Outside);
-            tries += 1.0;
-        }
-        self.hits = (hits, tries);
-        (self.rounds.read).extend(self.walk.read.drain(..).map(|(node, _)| (node, true)));
-        self.rounds.admit(turn.cache, access);
-        let (rate, tuning) = (hits / tries.max(1.0), &self.tuning);
-        let factor = access.stated.map_or(1.0, |_| tuning.stated_opening);
-        let least = turn
-            .terms
-            .budget
-            .map_or(100, |budget| (budget / 25).min(200));
-        let is_ready = steps >= least
-            && steps as f64 >= tuning.opening_steps * (factor * (1.0 - rate)).powi(2)
-            && hits >= 3.0
-            && rate >= tuning.opening_hits * factor;
-        let pause = (steps / 3).max(10).max(5 * chains as u64);
-        self.phase = if is_ready {
-            Phase::Rounds
-        } else {
-            Phase::Walk(steps + pause)
+    /// Measures the walk against the rounds, whenever another of those has finished.
+    fn measure_worth(&mut self, cache: &Cache) {
+        let finished = || {
+            self.rounds
+                .records
+                .iter()
+                .filter(|record| record.cost.is_some())
         };
+        if finished().count() == std::mem::replace(&mut self.worth.1, finished().count()) {
+            return;
+        }
+        let part = |record: &rounds::Record| Sums::default().plus(record.share, record.sums);
+        let parts = Vec::from_iter(finished().filter(|record| record.share > 0.0).map(part));
+        let unseen = |record: &rounds::Record| (1.0 - record.coverage).powf(self.tuning.walk_worth);
+        let prior = (self.rounds.sum(unseen) / self.rounds.sum(|_| 1.0)).max(1e-3);
+        let variances = worth::variance(&parts).zip(worth::variance(&self.walk.batches(cache, 10)));
+        self.worth.0 = variances.map_or(prior, |(rounds, walk)| {
+            let measured = rounds * self.rounds.cost() / (walk * self.walk.cost().max(1.0));
+            worth::shrunk(
+                prior,
+                measured.max(1e-3),
+                parts.len() - 1,
+                self.tuning.worth_rounds,
+            )
+        });
     }
 
     fn notice_read(&mut self, cache: &Cache, access: &Access) {
@@ -331,9 +346,8 @@ impl Auto {
             self.rounds.cost(),
             self.rounds.sum(|_| 1.0),
         );
-        let worth = |record: &rounds::Record| (1.0 - record.coverage).powf(self.tuning.walk_worth);
         let is_ready = self.rounds.nodes().is_some() && shares > 0.0 && 4.0 * cost >= walked;
-        is_ready.then(|| self.rounds.sum(worth) / shares * walked / cost.max(1.0))
+        is_ready.then(|| self.worth.0 * walked / cost.max(1.0))
     }
 }
 

@@ -276,6 +276,12 @@ impl Partition {
             {
                 partial.slots = slots;
             }
+            // What has been read costs nothing more.
+            let (slots, head) = (&mut partial.slots, partial.head[0] + partial.head[1]);
+            if !slots.is_hub() {
+                let unread = access.conductance(slots.total().saturating_sub(head));
+                slots.conductance = slots.conductance.max(unread);
+            }
         }
     }
 }

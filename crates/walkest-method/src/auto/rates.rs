@@ -109,6 +109,8 @@ pub(super) struct Rates {
     /// The least rate of a step from outside to the frontier. One that is turned back is a way in
     /// like any other, and would bring a huge weight if it were rare.
     rebound: f64,
+    /// The least rate of any step.
+    least: f64,
     outward: f64,
     homeward: f64,
     /// `k` to the power of the direct rate, for small `k`.
@@ -138,6 +140,7 @@ impl Rates {
             audit: access.stated,
             search: LEAST_AUDIT + strays,
             rebound: tuning.audit_per_error * refusals.sqrt(),
+            least: f64::from(access.links) * tuning.link_rate * pace,
             outward: rate(tuning.outward_low, tuning.outward_high),
             homeward: rate(tuning.homeward_low, tuning.homeward_high),
             powers: (0..256).map(|k| f64::from(k).powf(power)).collect(),
@@ -169,7 +172,8 @@ impl Rates {
         let (degree, links) = (degree as f64, f64::from(node.links));
         let discount = degree / (degree + self.tuning.stated_discount * links);
         let behind = self.power(node.promise()) * discount * node.conductance.unwrap_or(1.0);
-        behind * f64::from(self.follows_links) + audit * degree.sqrt()
+        behind * f64::from(self.follows_links)
+            + (audit + self.least * f64::from(degree > 1.0)) * degree.sqrt()
     }
 
     /// The rate of a step from one node to another. It is never 0.
@@ -190,6 +194,7 @@ impl Rates {
         };
         let is_homeward = from.is_outside() && !to.is_outside();
         rate.max(self.rebound * f64::from(is_homeward))
+            .max(self.least)
     }
 
     /// That rate with ids alone, were every entry a link.
@@ -233,7 +238,7 @@ impl Rates {
         from.conductance.unwrap_or(1.0)
             * match self.audit {
                 Some(_) => f64::from(!anchored),
-                None => self.by_links(from, to),
+                None => self.by_links(from, to).max(self.least),
             }
     }
 }

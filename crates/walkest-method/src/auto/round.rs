@@ -69,7 +69,7 @@ pub(super) fn sources(flow: &Flow<'_>) -> Vec<(Candidate, u8)> {
             )
         }));
     }
-    let block = flow.access.block();
+    let block = flow.access.block;
     let page = |slot: usize| (slot / flow.access.page.unwrap_or(block)) as u32;
     for partial in &flow.partition.partials {
         let (node, slots) = (partial.node, partial.slots);
@@ -218,7 +218,9 @@ impl Round {
     fn next_generation(&mut self, left: f64) {
         let candidates = &mut self.output.candidates;
         let expected: f64 = candidates.iter().map(|one| one.chance.min(1.0)).sum();
-        let thinning = ((4.0 * self.plan).min(0.6 * left).max(1.0) / expected).min(1.0);
+        let price = (self.bill.total / self.units as f64).clamp(0.1, 10.0);
+        let most = (4.0 * self.plan).min(0.6 * left) / price;
+        let thinning = (most.max(1.0) / expected).min(1.0);
         let mut sampler = Systematic::new(self.stream.unit());
         for (candidate, by_id) in candidates.drain(..).zip(self.by_id.drain(..)) {
             let chance = candidate.chance.min(1.0) * thinning;
@@ -227,6 +229,11 @@ impl Round {
             }
         }
         self.units += self.waiting.len();
+    }
+
+    /// What it has cost, or was planned to if that is more.
+    pub(super) fn size(&self) -> f64 {
+        self.plan.max(self.bill.total)
     }
 
     /// The units that wait for an answer.

@@ -12,6 +12,7 @@ use super::partition::{Changes, Partition, Place};
 use super::rates::{Observed, Prospect, Rates};
 use super::round::{Ids, Round};
 use super::tuning::{Tuning, interpolate};
+use super::worth::Sums;
 use crate::Turn;
 
 /// The least cost of a round.
@@ -26,6 +27,9 @@ pub(super) struct Record {
     pub(super) share: f64,
     /// What the exact part gained since the one before.
     pub(super) exact: Vec<Draw>,
+    /// The sums over the whole exact part and, once it has finished, over its draws too.
+    exact_sums: Sums,
+    pub(super) sums: Sums,
     /// How many nodes had been judged when it began.
     pub(super) judged: usize,
     /// The share of all nodes that had then been listed.
@@ -65,15 +69,9 @@ pub(super) struct Rounds {
     pub(super) observed: Observed,
     /// The sums of the shares of the finished rounds, and of their estimates of the size, weighted.
     size: (f64, f64),
-    /// The weight of the exact part, as each round began.
-    exact_weights: Vec<f64>,
     stream: Stream,
     bill: Bill,
     pub(super) steps: u64,
-}
-
-fn weight(draws: &[Draw]) -> f64 {
-    draws.iter().map(|draw| draw.weight).sum()
 }
 
 impl Rounds {
@@ -90,7 +88,6 @@ impl Rounds {
             plan: None,
             observed: Observed::PRIOR,
             size: (0.0, 0.0),
-            exact_weights: Vec::new(),
             stream,
             bill: Bill::default(),
             steps: 0,
@@ -131,13 +128,13 @@ impl Rounds {
             self.steps += (round.units - units) as u64;
             is_lost |= !is_over && round.is_lost(self.records[place].spent);
             match is_over {
-                true => self.finish(place, round),
+                true => self.finish(cache, place, round),
                 false => self.running.push((place, round)),
             }
         }
         if is_lost {
             for (place, round) in std::mem::take(&mut self.running) {
-                self.finish(place, round);
+                self.finish(cache, place, round);
             }
             self.give_up();
         }
@@ -152,9 +149,10 @@ impl Rounds {
         }
     }
 
-    fn finish(&mut self, place: usize, round: Round) {
+    fn finish(&mut self, cache: &Cache, place: usize, round: Round) {
         let (record, output) = (&mut self.records[place], round.output);
-        let nodes = self.exact_weights[place] + weight(&output.draws);
+        record.sums = record.exact_sums.plus(1.0, Sums::of(cache, &output.draws));
+        let nodes = record.sums.0[0];
         self.size = (
             self.size.0 + record.share,
             self.size.1 + record.share * nodes,
@@ -190,7 +188,12 @@ impl Rounds {
     ) {
         let (spent, left) = (cache.spent() as f64, allowance.left - self.committed());
         let usual = (tuning.round_growth * spent).max(LEAST_ROUND);
-        if self.plan.is_some() || left < usual / 4.0 && self.committed() > 0.0 {
+        // Rounds that overlap learn nothing from each other.
+        let planned: f64 = self.running.iter().map(|(_, round)| round.size()).sum();
+        if self.plan.is_some()
+            || planned > tuning.overlap * spent.max(1.0)
+            || left < usual / 4.0 && self.committed() > 0.0
+        {
             return;
         }
         self.admit(cache, access);
@@ -203,6 +206,7 @@ impl Rounds {
         let early = match (allowance.ids, access.stated) {
             (Ids::Alone(_), stated) => stated.map_or(0.0, |_| tuning.uniform_greed),
             (_, Some(_)) => tuning.stated_greed,
+            _ if access.links => tuning.link_greed,
             _ => interpolate(tuning.greed_low, tuning.greed_high, self.coverage()),
         };
         let greed = early.min(0.9)
@@ -286,6 +290,10 @@ impl Rounds {
         }
     }
 
+    pub(super) fn is_planned(&self) -> bool {
+        self.plan.is_some()
+    }
+
     /// Begins the round that was planned, unless the frontier must be looked up first.
     pub(super) fn draw(
         &mut self,
@@ -311,7 +319,8 @@ impl Rounds {
         let rates = Rates::new(tuning, (&partition, access), self.observed, coverage);
         let price = match allowance.ids {
             Ids::Alone(_) => (self.observed.cost / self.observed.draws).min(1.0),
-            _ => self.observed.cost / self.observed.draws,
+            // On a graph that is in the cache already, rounds would otherwise grow without bound.
+            _ => (self.observed.cost / self.observed.draws).max(0.3),
         };
         let stream = Stream::new(self.stream.index(1 << 31) as u64, self.records.len() as u64);
         let begun = Round::begin(
@@ -333,7 +342,8 @@ impl Rounds {
             std::mem::take(&mut self.changes.exact),
             cache.spent() as f64,
         );
-        (self.exact_weights).push(self.exact_weights.last().unwrap_or(&0.0) + weight(&exact));
+        let before = self.records.last().map(|record| record.exact_sums);
+        let exact_sums = Sums::of(cache, &exact).plus(1.0, before.unwrap_or_default());
         // By the scale alone, a visit would weigh the same in every round, as in a walk. Later
         // rounds know more, and get a little more.
         let share = round.scale * spent.max(1.0).powf(tuning.seniority);
@@ -343,6 +353,7 @@ impl Rounds {
         (self.records).push(Record {
             share,
             exact,
+            exact_sums,
             judged,
             coverage,
             spent,

@@ -32,18 +32,26 @@ macro_rules! tuning {
 }
 
 tuning! {
-    /// Rounds begin once this share of the walk's steps meet a node that was listed before.
-    opening_hits: 0.25,
-    /// Rounds also wait for `opening_steps (1 - hits)^2` steps, so that the core is spread out.
-    opening_steps: 500.0,
-    /// Where lists state degrees, `opening_hits` is multiplied by this, and `opening_steps` by its square.
-    stated_opening: 0.45,
+    /// Rounds begin once the walk's steps would end this many excursions for each request.
+    opening_rate: 0.17,
+    /// They also wait for `opening_steps (1 - rate)^2` requests, so that the core is spread out.
+    opening_steps: 400.0,
+    /// The first of those, where lists state degrees.
+    stated_opening_rate: 0.12,
+    /// The second of those, where lists state degrees.
+    stated_opening_steps: 90.0,
+    /// The factor on either rate where lists have pages, which make the walk dearer too.
+    paged_opening: 0.4,
+    /// The rounds under way at once may plan to cost this share of what has been spent.
+    overlap: 0.5,
     /// The cost of a round, as a share of what has been spent.
     round_growth: 0.14,
     /// A round's weight among the others grows as this power of what had been spent.
     seniority: 0.25,
     /// A request of the walk is first taken to be worth `(1 - coverage)` to this power of a round's.
     walk_worth: 1.5,
+    /// With this many rounds, the measured worth counts as much as that first guess.
+    worth_rounds: 30.0,
     /// The share of an early round that fetches the most promising frontier nodes outright.
     greed_low: 0.08,
     /// The same at full coverage.
@@ -78,6 +86,10 @@ tuning! {
     stated_discount: 8.0,
     /// The rate of a step to an outside node of stated degree `d` is this times `(1 - 1/d) d^(-1/4)`.
     stated_outward: 1.2,
+    /// The least rate of any step, where a statistic of links has been planned for.
+    link_rate: 0.15,
+    /// The share of an early round that then goes to the most promising nodes, whose links count most.
+    link_greed: 0.5,
     /// What is stated is checked at this rate times its root mean square relative error.
     audit_per_error: 0.7,
     /// Beyond this many pages, the flow through a list that must be read in order is reduced.
@@ -86,6 +98,10 @@ tuning! {
     conductance_power: 0.5,
     /// A list is read no further than this share of the budget.
     depth_share: 0.03,
+    /// The same where no count tells how long a list is, so that each is read as far as it goes.
+    blind_depth_share: 0.01,
+    /// A list that was read in part is read to its end at this rate times the error of stated degrees.
+    completion_per_error: 0.3,
     /// The steps taken from one page that is read out of turn.
     steps_a_page: 1.5,
     /// The pages read of a node that is fetched outright.

@@ -5,14 +5,17 @@
 //! more if ids are drawn.
 
 use walkest_estimate::{Design, Draw, ListEntry, Sample, Scale, Series};
-use walkest_graph::{Cache, Choose, Graph, List, Missing, NodeId, Set, Stream};
+use walkest_graph::{Cache, Choose, Graph, List, Missing, NodeId, Set, Stream, Want};
 use walkest_walk::Event;
 
-use super::access::{Access, Bill, Entry, Slots, next_page};
+use super::access::{Access, Bill, Entry, Slots, next_page, pages_read};
+use super::hubs::longest;
 use super::stated;
+use super::worth::Sums;
 use crate::{STEPS_A_TURN, Turn};
 
-/// A chain that has stood on fewer nodes than this may be hemmed in by hubs, and passes through them.
+/// A chain that has stood on fewer nodes than this, in five times as many steps, is hemmed in by
+/// hubs. It passes through one, and begins again.
 const LEAST_NODES: usize = 10;
 
 /// Where a chain came from.
@@ -31,6 +34,14 @@ struct Step {
     entries: Vec<ListEntry>,
     /// The node that it read, if it is in the population.
     read: Option<NodeId>,
+}
+
+/// A member of the population that a step has read.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Read {
+    pub(super) node: NodeId,
+    /// Its slots, if the chain moved there.
+    pub(super) entered: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,8 +69,8 @@ pub(super) struct Walk {
     seed: u64,
     /// The mass with which each node jumps to a drawn id.
     pub(super) jump: f64,
-    /// The nodes that they have read since this was last emptied, each with its chain's age.
-    pub(super) read: Vec<(NodeId, usize)>,
+    /// The nodes that they have read since this was last emptied, in order.
+    pub(super) read: Vec<Read>,
     pub(super) steps: u64,
 }
 
@@ -190,8 +201,14 @@ impl Chain {
             read: None,
         };
         if slots.is_hub() {
-            // It set out from here, and leaves by an entry that has been read.
-            let list = access.lists()[stream.index(access.lists().len())];
+            // It set out from here, and leaves by an entry, reading on if it keeps coming back.
+            let list = longest(cache, node);
+            if pages_read(cache, node) < access.depth.min(self.age / 100) {
+                let page = cache.pages(node, list).head_pages();
+                Some(Want::Page(node, list, page))
+                    .filter(|&want| cache.lacks(want))
+                    .map_or(Ok(()), Err)?;
+            }
             let next = stream.pick(cache.pages(node, list).head());
             let slots = next.map_or(Ok(None), |next| access.slots(cache, next))?;
             step.position = next.zip(slots).or(step.position);
@@ -253,7 +270,9 @@ impl Chain {
         } else {
             there.conductance = expected.unwrap_or(there.conductance);
         }
-        let passes = there.is_hub() && self.early.len() < LEAST_NODES;
+        let is_hemmed_in = (1..LEAST_NODES).contains(&self.early.len())
+            && self.nodes.units().len() >= 5 * LEAST_NODES;
+        let passes = there.is_hub() && is_hemmed_in;
         if unit * h < there.conductance || passes {
             (step.position, step.behind) = (Some((entry.node, there)), Behind::Entry(back));
         }
@@ -268,7 +287,7 @@ impl Chain {
         index: usize,
         step: &mut Step,
     ) -> Result<(), Missing> {
-        let ((list, place), block) = (locate(slots, index), access.block());
+        let ((list, place), block) = (locate(slots, index), access.block);
         let start = place / block * block;
         let places = start..slots.counts[list as usize].min(start + block);
         let nodes = places
@@ -303,8 +322,11 @@ impl Chain {
         (self.stream, self.position, self.behind) = (stream, step.position, step.behind);
         self.age += 1;
         if here.1.is_hub() {
-            (self.nodes, self.entries) = (Series::new(Design::Chain), Series::new(Design::Chain));
+            self.early.clear();
             return Ok(step.read);
+        }
+        if self.early.is_empty() {
+            (self.nodes, self.entries) = (Series::new(Design::Chain), Series::new(Design::Chain));
         }
         if self.early.len() < LEAST_NODES {
             self.early.insert(here.0);
@@ -352,7 +374,13 @@ impl Walk {
                 let (count, chain) = (self.chains.len(), &mut self.chains[index]);
                 let access = *chain.access.get_or_insert(*access);
                 match chain.step(turn, &access, self.jump) {
-                    Ok(read) => self.read.extend(read.map(|node| (node, chain.age))),
+                    Ok(read) => self.read.extend(read.map(|node| {
+                        let there = chain.position.filter(|&(at, _)| at == node);
+                        Read {
+                            node,
+                            entered: there.map(|(_, slots)| slots.total()),
+                        }
+                    })),
                     Err(lacking) => {
                         chain.bill.add(&access, lacking, missing);
                         break;
@@ -377,6 +405,15 @@ impl Walk {
                 }
             }
         }
+    }
+
+    /// The sums of about `count` stretches of the chains.
+    pub(super) fn batches(&self, cache: &Cache, count: usize) -> Vec<Sums> {
+        let units = Vec::from_iter(self.chains.iter().flat_map(|chain| chain.nodes.units()));
+        let batches = units.chunks(units.len().div_ceil(count).max(1));
+        batches
+            .map(|batch| Sums::of(cache, batch.iter().copied().flatten()))
+            .collect()
     }
 
     /// The nodes drawn, without the first `burnt(steps)` steps of each chain.
