@@ -8,7 +8,15 @@ use walkest::graph::{Choose, Csr, NodeId, Stream, generate};
 use crate::Dataset;
 
 /// Their names.
-pub const FAMILIES: [&str; 3] = ["two-sided", "dense", "tight-communities"];
+pub const FAMILIES: [&str; 7] = [
+    "two-sided",
+    "dense",
+    "tight-communities",
+    "social",
+    "teams",
+    "celebrities",
+    "follows",
+];
 
 const NODES: usize = 20_000;
 
@@ -18,7 +26,14 @@ const NODES: usize = 20_000;
 /// Never for these sizes.
 pub(crate) fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
     let mut stream = Stream::new(1, 0);
+    let mut arcs = None;
     let graph = match name {
+        "social" => generate::social(3 * NODES, 1)?.graph,
+        "teams" => crate::hard::graphs::teams(3 * NODES, 1)?.graph,
+        "celebrities" => generate::follows(3 * NODES, 1)?.graph.union()?,
+        "follows" => arcs
+            .insert(generate::follows(3 * NODES, 2)?.graph)
+            .union()?,
         "two-sided" => two_sided(&mut stream)?,
         "dense" => generate::barabasi_albert(NODES, 10, 1)?,
         "tight-communities" => communities(&mut stream)?,
@@ -47,11 +62,15 @@ pub(crate) fn family(name: &str) -> Result<Option<Dataset>, Box<dyn Error>> {
         ("low_degree", lowest(&degrees, 0.5)),
         ("degree", degrees),
     ];
-    let columns = BTreeMap::from(columns.map(|(name, values)| (name.to_owned(), values)));
+    let mut columns = BTreeMap::from(columns.map(|(name, values)| (name.to_owned(), values)));
+    if let Some(arcs) = &arcs {
+        let following = graph.nodes().map(|node| arcs.following(node).len() as f64);
+        columns.insert("out_degree".to_owned(), following.collect());
+    }
     Ok(Some(Dataset {
         name: name.to_owned(),
         graph,
-        arcs: None,
+        arcs,
         columns,
     }))
 }

@@ -41,14 +41,14 @@ pub const FURTHER_GRAPHS: [&str; 5] = [
 
 /// The graphs on which the default method's numbers are fitted. It is judged on the others.
 pub const FITTED_GRAPHS: [&str; 8] = [
-    "lastfm-asia",
-    "blogcatalog",
-    "facebook-pages",
-    "enron",
-    "brightkite",
     "two-sided",
     "dense",
     "tight-communities",
+    "social",
+    "teams",
+    "celebrities",
+    "follows",
+    "twitter-political",
 ];
 
 /// The default method's numbers, with the changes in `name:value,...`.

@@ -62,7 +62,7 @@ pub(super) fn preferential(nodes: usize, seed: u64) -> Result<Dataset> {
 }
 
 /// Overlapping small cliques, as of co-authors. Most teams form within one of many fields.
-pub(super) fn teams(nodes: usize, seed: u64) -> Result<Dataset> {
+pub(crate) fn teams(nodes: usize, seed: u64) -> Result<Dataset> {
     let (stream, fields) = (&mut Stream::new(seed, 0), nodes / 100);
     // Each field's members, once for each team that they were in.
     let (mut members, mut edges) = (vec![Vec::new(); fields], Edges::new());

@@ -1,6 +1,6 @@
 //! The hard suite: inputs on which a survey is easily wrong, and how often it then claims to be right.
 
-mod graphs;
+pub(crate) mod graphs;
 mod kinds;
 
 use std::convert::Infallible;

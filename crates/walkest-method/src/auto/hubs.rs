@@ -18,6 +18,9 @@ const MOST_HANGING: f64 = 0.8;
 /// If the imputed nodes weigh more than this, against 1 for the sample, every figure is doubted.
 const MOST_IMPUTED: f64 = 0.7;
 
+/// The entries of hubs that are looked at, and as many more for each that proves to hang.
+const LEAST_PROBES: usize = 25;
+
 /// A hub that the method has met.
 #[derive(Debug, Clone)]
 struct Hub {
@@ -32,8 +35,9 @@ struct Hub {
 pub(super) struct Hubs {
     hubs: Vec<Hub>,
     places: Map<NodeId, usize>,
-    /// Each entry that was looked at, with its neighbours if they are all hubs.
-    probes: Vec<(NodeId, Option<Draw>)>,
+    /// The entries that were looked at, and those of them whose neighbours are all hubs.
+    probes: usize,
+    hanging: Vec<Draw>,
     pub(super) bill: Bill,
 }
 
@@ -119,14 +123,15 @@ impl Hubs {
             let hanging = |node| {
                 let page = cache.pages(hub.node, list).head().iter().skip(hub.probes);
                 access.look_up(cache, page.take(access.block).copied())?;
-                Ok((node, Self::hanging(cache, access, node)?))
+                Self::hanging(cache, access, node)
             };
             entry.map(hanging).transpose()
         });
         match probe {
             Ok(probe) => {
                 hub.probes += 1;
-                self.probes.extend(probe);
+                self.probes += usize::from(probe.is_some());
+                self.hanging.extend(probe.flatten());
                 self.bill.clear();
                 probe.is_some()
             }
@@ -137,8 +142,10 @@ impl Hubs {
         }
     }
 
-    pub(super) fn probes(&self) -> usize {
-        self.probes.len()
+    /// Whether more entries are worth a look, for a cost of `allowed`. Few are if none hangs.
+    pub(super) fn is_uncertain(&self, allowed: f64) -> bool {
+        let wanted = LEAST_PROBES * (1 + self.hanging.len());
+        self.probes < wanted.min(10 * allowed as usize)
     }
 
     /// Adds to `drawn` the nodes that hang on unread pages, and the hubs that state no counts.
@@ -173,8 +180,8 @@ impl Hubs {
         if total <= 0.0 {
             return;
         }
-        let hanging = || self.probes.iter().filter_map(|(_, draw)| *draw);
-        let share = hanging().count() as f64 / self.probes.len().max(1) as f64;
+        let hanging = || self.hanging.iter().copied();
+        let share = hanging().count() as f64 / self.probes.max(1) as f64;
         let reached = 1.0 - share.min(MOST_HANGING);
         let is_absolute = drawn.nodes.scale() == Scale::Absolute;
         let mut unread = 0.0;
@@ -206,7 +213,7 @@ impl Hubs {
             drawn.imputed.push(stated(hub.node, weight / total));
             drawn.imputed_degrees.push((hub.node, lengths));
         }
-        let scale = unread / total / self.probes.len().max(1) as f64;
+        let scale = unread / total / self.probes.max(1) as f64;
         if scale * hanging().map(|draw| draw.weight).sum::<f64>() > MOST_IMPUTED {
             drawn.nodes = drawn.nodes.clone().doubted(Some(Doubt::UnreadPages));
         }

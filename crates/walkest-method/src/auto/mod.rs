@@ -260,7 +260,7 @@ impl Auto {
         // Chains split no sooner than they have spread, or than lets the slots fill in good time.
         let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
         // The better of the two gets nearly all, and each enough to be measured.
-        let odds = self.worth.0.powi(6);
+        let odds = (self.worth.0 / 1.3).powi(6);
         let share = (odds / (1.0 + odds)).clamp(WALK_SHARE, 0.8);
         let is_due =
             cost < share * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
@@ -310,7 +310,9 @@ impl Auto {
         let prior = (self.rounds.sum(unseen) / self.rounds.sum(|_| 1.0)).max(1e-3);
         let variances = worth::variance(&parts).zip(worth::variance(&self.walk.batches(cache, 10)));
         self.worth.0 = variances.map_or(prior, |(rounds, walk)| {
-            let measured = rounds * self.rounds.cost() / (walk * self.walk.cost().max(1.0));
+            // A short walk sees less than its true variance, as it has not met the rare nodes.
+            let measured = self.tuning.walk_discount * rounds * self.rounds.cost()
+                / (walk * self.walk.cost().max(1.0));
             worth::shrunk(
                 prior,
                 measured.max(1e-3),
@@ -333,7 +335,7 @@ impl Auto {
         let allowed = PROBE_SHARE * cache.spent() as f64;
         while !matches!(self.phase, Phase::Pilot | Phase::Ids)
             && self.hubs.bill.total < allowed
-            && (self.hubs.probes() as f64) < 10.0 * allowed
+            && self.hubs.is_uncertain(allowed)
             && self.hubs.probe(cache, access, missing)
         {}
     }

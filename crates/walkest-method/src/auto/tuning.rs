@@ -43,13 +43,15 @@ tuning! {
     /// The factor on either rate where lists have pages, which make the walk dearer too.
     paged_opening: 0.4,
     /// The rounds under way at once may plan to cost this share of what has been spent.
-    overlap: 0.5,
+    overlap: 0.3,
     /// The cost of a round, as a share of what has been spent.
     round_growth: 0.14,
     /// A round's weight among the others grows as this power of what had been spent.
     seniority: 0.25,
     /// A request of the walk is first taken to be worth `(1 - coverage)` to this power of a round's.
     walk_worth: 1.5,
+    /// The measured worth of the walk is multiplied by this.
+    walk_discount: 0.5,
     /// With this many rounds, the measured worth counts as much as that first guess.
     worth_rounds: 30.0,
     /// The share of an early round that fetches the most promising frontier nodes outright.

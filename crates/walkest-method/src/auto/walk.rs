@@ -14,9 +14,9 @@ use super::stated;
 use super::worth::Sums;
 use crate::{STEPS_A_TURN, Turn};
 
-/// A chain that has stood on fewer nodes than this, in five times as many steps, is hemmed in by
-/// hubs. It passes through one, and begins again.
-const LEAST_NODES: usize = 10;
+/// A chain that has stood on fewer nodes than this, and is finding hardly any more, is hemmed in
+/// by hubs. It passes through one, and begins again.
+const LEAST_NODES: usize = 200;
 
 /// Where a chain came from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -271,7 +271,7 @@ impl Chain {
             there.conductance = expected.unwrap_or(there.conductance);
         }
         let is_hemmed_in = (1..LEAST_NODES).contains(&self.early.len())
-            && self.nodes.units().len() >= 5 * LEAST_NODES;
+            && self.nodes.units().len() >= 50 + 10 * self.early.len();
         let passes = there.is_hub() && is_hemmed_in;
         if unit * h < there.conductance || passes {
             (step.position, step.behind) = (Some((entry.node, there)), Behind::Entry(back));
