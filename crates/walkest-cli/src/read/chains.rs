@@ -30,9 +30,10 @@ impl Chains {
 
     fn add(&mut self, mut rows: Rows<'_>) -> Result<String, ReadError> {
         let table = Table::find(&mut rows, self.header)?;
-        let (header, model, width) = (&table.header, &table.model, table.width());
+        let (header, model) = (&table.header, table.model());
+        let width = model.cells().len();
         let is_long = self.by_parameter || table.is_stan() || table.keys != [None; 2];
-        let (columns, others): (Vec<_>, Vec<_>) = (0..width).partition(|&at| table.has_draws(at));
+        let (columns, mut others) = (0..width).partition::<Vec<_>, _>(|&at| table.has_draws(at));
         // By chain and parameter, where rows name them, and then by column.
         let mut series: IndexMap<[String; 2], Vec<Numbers>> = IndexMap::new();
         let (mut row, mut ended, mut part) = (Row::default(), vec![None; width], 1);
@@ -41,7 +42,7 @@ impl Chains {
             if row.marked || row == *header {
                 part += usize::from(is_long && !row.marked); // The next of several joined files.
                 continue;
-            } else if !table.is_split && (is_short || row.width() > width) {
+            } else if is_short || row.width() > width {
                 return Err(row.unlike(model));
             } else if row.line * width as u64 > MAX_CELLS {
                 return Err(row.error(format!("the table is over the limit of {MAX_CELLS} cells")));
@@ -54,11 +55,8 @@ impl Chains {
             let numbers = series.entry(key).or_default();
             numbers.truncate(if row.ends_warm_up { 0 } else { width });
             numbers.resize_with(columns.len(), Numbers::new);
-            let joined = table
-                .is_split
-                .then(|| Vec::from_iter(row.filled()).join(","));
             for (numbers, &at) in numbers.iter_mut().zip(&columns) {
-                let cell = joined.as_deref().unwrap_or(row.cell(at));
+                let cell = row.cell(at);
                 let is_infinite = cell.parse().is_ok_and(f64::is_infinite);
                 if cell.is_empty() && !is_long {
                     ended[at].get_or_insert(row.line);
@@ -71,7 +69,6 @@ impl Chains {
             }
         }
         for ([chain, parameter], numbers) in series {
-            let chain = format!("{}:{chain}", rows.file);
             for (numbers, &at) in numbers.into_iter().zip(&columns) {
                 let name = match header.cell(at) {
                     "" if header.line == 0 => (at + 1).to_string(),
@@ -79,20 +76,18 @@ impl Chains {
                     _ if !parameter.is_empty() => parameter.clone(),
                     name => name.into(),
                 };
-                let [name, chain] = if is_long {
-                    [&*name, &chain]
-                } else {
-                    ["", &name]
+                let [name, chain] = match is_long {
+                    true => [name, format!("{}:{chain}", rows.file)],
+                    false => [String::new(), name],
                 };
-                let draws =
-                    numbers.finish("", if table.is_split { b';' } else { rows.separator })?;
-                let chains = self.parameters.entry(name.into()).or_default();
-                chains.insert(chain.into(), draws);
+                let chains = self.parameters.entry(name).or_default();
+                chains.insert(chain, numbers.finish("", rows.separator)?);
             }
         }
         let each = if is_long { "parameter" } else { "chain" };
         let mut reading = format!("a column for each {each}, {}", rows.parted());
-        for at in others.into_iter().filter(|&at| !model.cell(at).is_empty()) {
+        others.retain(|&at| table.draws.iter().any(|row| !row.cell(at).is_empty()));
+        for at in others {
             reading += &format!(", less {}", header.title(at));
         }
         Ok(reading)
@@ -103,11 +98,7 @@ impl Chains {
 struct Table {
     /// It is empty if there is none.
     header: Row,
-    /// The header, or else the first draws.
-    model: Row,
     draws: Vec<Row>,
-    /// One column needs no separator, so a spreadsheet leaves its decimal commas unquoted.
-    is_split: bool,
     /// The columns that name a row's chain, and the parameter of its `value`.
     keys: [Option<usize>; 2],
 }
@@ -115,41 +106,34 @@ struct Table {
 impl Table {
     fn find(rows: &mut Rows<'_>, has_header: Option<bool>) -> Result<Self, ReadError> {
         let mut above = rows.sample();
-        let draws = above.split_off(first_draw(&above, has_header)?);
+        let mut draws = above.split_off(first_draw(&above, has_header)?);
         let mut header = above.pop().unwrap_or_default();
         rows.start_after(header.line);
         let is_pair = |row: &Row| row.width() < 3 && !row.cell(0).contains('.');
         let is_padded = |row: &Row| matches!(row.cell(1).as_bytes(), [b'0', b'0'..=b'9', ..]);
         let is_single = header.cells().len() == 1;
-        let is_split = (rows.separator == b',' && draws.iter().all(is_pair))
-            && (is_single || header.line == 0 && draws.iter().any(is_padded));
-        if (is_single || rows.separator == BLANKS)
-            && !is_split
-            && header.width() != draws[0].width()
-        {
+        let is_alone = is_single || header.line == 0 && draws.iter().any(is_padded);
+        // One column needs no separator, so a spreadsheet leaves its decimal commas unquoted.
+        if rows.separator == b',' && is_alone && draws.iter().all(is_pair) {
+            rows.separator = b';';
+            rows.ahead.iter_mut().chain(&mut draws).for_each(Row::join);
+        }
+        if (is_single || rows.separator == BLANKS) && header.width() != draws[0].width() {
             header = Row::default(); // It is a title.
         }
         header.check_names()?;
         let find = |name| header.position(name).filter(|_| !is_single);
-        let keys = [
-            find("chain"),
-            find("value").and(find("parameter").or(find("variable"))),
-        ];
-        let model = if header.line > 0 { &header } else { &draws[0] }.clone();
+        let parameter = find("parameter").or(find("variable"));
+        let keys = [find("chain"), find("value").and(parameter)];
         Ok(Self {
             header,
-            model,
             draws,
-            is_split,
             keys,
         })
     }
 
-    fn width(&self) -> usize {
-        self.model
-            .cells()
-            .take(if self.is_split { 1 } else { usize::MAX })
-            .len()
+    fn model(&self) -> &Row {
+        (Some(&self.header).filter(|header| header.line > 0)).unwrap_or(&self.draws[0])
     }
 
     fn is_stan(&self) -> bool {
@@ -157,15 +141,14 @@ impl Table {
     }
 
     fn has_draws(&self, at: usize) -> bool {
-        let (name, cells) = (self.header.cell(at), || {
-            self.draws.iter().map(|x| x.cell(at))
-        });
+        let name = self.header.cell(at);
+        let cells = || self.draws.iter().map(|row| row.cell(at));
         let is_other = ["draw", "iteration", "iter", "index", "step"].contains(&&*fold(name))
             || (self.keys[0] == Some(at) || self.keys[1].is_some() && fold(name) != "value")
             || (at == 0 && self.header.line > 0 && self.header.is_unnamed(0))
             || (self.is_stan() && name.ends_with("__") && name != "lp__");
         let is_lost = !name.is_empty() && cells().all(str::is_empty);
-        !(is_other && self.width() > 1) && (is_lost || cells().any(is_draw))
+        !(is_other && self.header.width() > 1) && (is_lost || cells().any(is_draw))
     }
 }
 

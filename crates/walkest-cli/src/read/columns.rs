@@ -162,9 +162,8 @@ fn read(mut rows: Rows<'_>, names: &Names, id: Option<&str>) -> Result<Columns, 
         let cause = format!("no cell of {id_name} names a node of the graph");
         return Err(header.error(cause).unless(STATE_ID));
     }
-    let parted = rows.parted();
-    let mut reading =
-        format!("a table {parted}, whose {id_name} names {found} of the {nodes} nodes");
+    let mut reading = format!("a table {}, whose {id_name} ", rows.parted());
+    reading += &format!("names {found} of the {nodes} nodes");
     if strangers > 0 {
         reading += &format!("; rows that name no node: {strangers}");
     }
@@ -193,7 +192,7 @@ fn find_id(header: &Row, rows: &[Row], names: &Names) -> Result<usize, ReadError
     let is_filled = |&at: &usize| rows.iter().any(|row| !row.cell(at).is_empty());
     let first = (0..header.width()).find(is_filled).unwrap_or(0);
     // A data frame's index may hold the ids, or only number the rows. igraph's ids are `name`.
-    let is_index = header.is_unnamed(first);
+    let is_index = header.is_unnamed(first) || ["X", "...1", "index"].contains(&header.cell(first));
     let name = header.position("name").filter(|_| is_index);
     let least = if is_index { 1 } else { nodes(first).len() };
     let mut named = header.cells().position(is_id).into_iter().chain(name);

@@ -17,8 +17,8 @@ pub(super) struct Lines<'a> {
     buffer: Vec<u8>,
     used: usize,
     ended: bool,
-    unpacked: u64,
-    limit: u64,
+    /// How many more bytes it may unpack to.
+    room: u64,
 }
 
 impl<'a> Lines<'a> {
@@ -31,18 +31,15 @@ impl<'a> Lines<'a> {
         if gzipped {
             bytes = Box::new(MultiGzDecoder::new(bytes));
         }
-        let text = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(bytes);
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let text = decoder.utf8_passthru(true).strip_bom(true).build(bytes);
         let mut lines = Self {
             number: 0,
             text: Box::new(text),
             buffer: Vec::new(),
             used: 0,
             ended: false,
-            unpacked: 0,
-            limit,
+            room: limit,
         };
         lines.refill()?;
         Ok(lines)
@@ -91,11 +88,8 @@ impl<'a> Lines<'a> {
         let read = block.read_to_end(&mut self.buffer);
         let read = read.map_err(|error| ReadError::at(None, error))? as u64;
         self.ended = read < BLOCK_BYTES;
-        self.unpacked += read;
-        if self.unpacked > self.limit {
-            let cause = format!("it unpacks to more than the limit of {} bytes", self.limit);
-            return Err(ReadError::at(None, cause));
-        }
+        let too_large = || ReadError::at(None, "it unpacks to more than the limit");
+        self.room = self.room.checked_sub(read).ok_or_else(too_large)?;
         Ok(())
     }
 }

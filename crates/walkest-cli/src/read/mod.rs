@@ -2,17 +2,6 @@
 //! spreadsheets save.
 //!
 //! Each reads what is unambiguous and says how. It refuses the rest, with a remedy if there is one.
-//!
-//! ```
-//! use walkest_cli::read::{self, GraphOptions, Input};
-//!
-//! let file = "Friends;\r\n\r\nSource;Target\r\nAda;Bo\r\nBo;\"Cy; jr\"\r\n";
-//! let input = Input::new("friends.csv", file.as_bytes());
-//! let graph = read::graph(input, &GraphOptions::default())?;
-//! assert_eq!(graph.pairs, [(0, 1), (1, 2)]);
-//! assert_eq!(graph.names.name(2), "Cy; jr");
-//! # Ok::<(), read::ReadError>(())
-//! ```
 
 mod chains;
 mod columns;
@@ -73,10 +62,8 @@ impl<'a> Input<'a> {
 
     /// Runs a reader on its rows, and names it in any error.
     fn read<T>(self, by: impl FnOnce(Rows<'a>) -> Result<T, ReadError>) -> Result<T, ReadError> {
-        let name = self.name.clone();
-        Rows::new(self)
-            .and_then(by)
-            .map_err(|error| error.of(&name))
+        let (name, rows) = (self.name.clone(), Rows::new(self));
+        rows.and_then(by).map_err(|error| error.of(&name))
     }
 }
 

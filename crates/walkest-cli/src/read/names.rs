@@ -83,12 +83,11 @@ impl Names {
 
     /// A name that is not a whole number, if at least three in four are.
     pub fn stray(&self) -> Option<&str> {
-        let strays = || {
-            self.text
-                .iter()
-                .filter(|name| name.parse::<i128>().is_err())
-        };
-        (4 * strays().count() <= self.count()).then(|| Some(&**strays().next()?))?
+        let is_word = |name: &&str| name.parse::<i128>().is_err();
+        let mut strays = self.text.iter().map(AsRef::as_ref).filter(is_word);
+        strays
+            .next()
+            .filter(|_| 4 * (1 + strays.count()) <= self.count())
     }
 }
 

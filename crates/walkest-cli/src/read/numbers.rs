@@ -25,8 +25,7 @@ pub(super) fn is_gap(cell: &str) -> bool {
 /// Whether a cell is what a spreadsheet shows for a formula that failed, such as `#DIV/0!`.
 pub(super) fn is_failed(cell: &str) -> bool {
     let errors = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
-    cell.strip_prefix('#')
-        .is_some_and(|cell| errors.contains(&cell))
+    cell.starts_with('#') && errors.contains(&&cell[1..])
 }
 
 /// Whether a cell is a number with either decimal mark.
@@ -44,9 +43,8 @@ fn parse(cell: &str, mark: char) -> Option<f64> {
             return Some(value);
         }
     }
-    let (sign, size) = cell
-        .strip_prefix(['-', '\u{2212}'])
-        .map_or(("", cell), |size| ("-", size));
+    let size = cell.strip_prefix(['-', '\u{2212}']);
+    let (sign, size) = size.map_or(("", cell), |size| ("-", size));
     let (whole, fraction) = size.split_once(mark).unwrap_or((size, ""));
     let groups: Vec<&str> = whole.split(['.', ',', ' ']).collect();
     if let [first, _, ..] = groups[..] {

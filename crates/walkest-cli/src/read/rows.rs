@@ -113,6 +113,12 @@ impl Row {
         ))
     }
 
+    /// Makes one cell of those that were split at commas.
+    pub(super) fn join(&mut self) {
+        self.text = Vec::from_iter(self.filled()).join(",");
+        self.cells.splice(.., Some(0..self.text.len()));
+    }
+
     fn push(&mut self, cell: &[u8]) -> Result<(), ReadError> {
         let not_utf8 = |_| self.error("the text is not UTF-8; save the file as \"CSV UTF-8\"");
         let (cell, start) = (str::from_utf8(cell).map_err(not_utf8)?, self.text.len());

@@ -205,6 +205,7 @@ fn a_data_frames_table_is_joined_on_its_ids_and_not_on_its_row_numbers() {
     for (header, rows, options) in [
         ("\"\",\"name\",\"age\"", rows, ""),
         ("Unnamed: 0,id,age", rows, ""),
+        ("X,name,age", rows, ""),
         (",who,age", rows, "--id who"),
         (",name,age", "4,d,40\n3,c,30\n2,b,20\n1,a,10\n", ""),
     ] {

@@ -116,7 +116,7 @@ fn gzip_and_utf16_are_unpacked() {
         Input::new("input", &packed[..]).limit(999),
         &GraphOptions::default(),
     );
-    assert!(bomb.unwrap_err().cause.contains("limit of 999"));
+    assert!(bomb.unwrap_err().cause.contains("more than the limit"));
 
     let wide: Vec<u8> = "\u{feff}a\tb\r\n"
         .encode_utf16()
