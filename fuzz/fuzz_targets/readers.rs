@@ -75,7 +75,7 @@ fn columns(how: usize, file: &[u8]) -> Result<(), ReadError> {
         &names,
         [None, Some("2"), Some("a")][how / 2 % 3],
     )?
-    .columns
+    .0
     {
         assert_eq!(column.categories().1.len(), names.count());
         if let Ok(numbers) = column.numbers() {

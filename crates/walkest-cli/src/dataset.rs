@@ -222,19 +222,14 @@ impl Dataset {
     /// As for [`read::columns`].
     pub(crate) fn read_columns(&mut self, input: Input<'_>, id: Option<&str>) -> Result<(), Error> {
         let name = file_name(&input);
-        let table = read::columns(input, &self.names, id)?;
-        self.notes
-            .push(format!("{name}: read as {}", table.reading));
-        if table
-            .columns
-            .iter()
-            .any(|column| fold(column.name()) == "degree")
-        {
+        let (columns, reading) = read::columns(input, &self.names, id)?;
+        self.notes.push(format!("{name}: read as {reading}"));
+        if columns.iter().any(|column| fold(column.name()) == "degree") {
             self.notes.push(format!(
                 "{name}: the column degree is always the graph's, not this file's"
             ));
         }
-        self.columns.splice(..0, table.columns);
+        self.columns.splice(..0, columns);
         Ok(())
     }
 

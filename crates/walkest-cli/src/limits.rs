@@ -6,8 +6,8 @@ use walkest::graph::generate::{MAX_EDGES, MAX_NODES};
 
 /// What it takes to load a graph and find its components, at the peak: the bytes for a node with
 /// no edge, and those for an edge. From the resident memory of `walkest info`.
-const BYTES_PER_NODE: usize = 100;
-const BYTES_PER_EDGE: usize = 20;
+const BYTES_PER_NODE: usize = 72;
+const BYTES_PER_EDGE: usize = 28;
 
 /// The size past which a graph is refused. The default is that of the library's generators.
 #[derive(Clone, Copy, Debug)]

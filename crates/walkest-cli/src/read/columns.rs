@@ -9,14 +9,8 @@ use super::{Input, MAX_CELLS, MAX_TITLE_ROWS, ReadError, fold, loose, quoted};
 
 const STATE_ID: &str = "--id COLUMN";
 
-/// The columns of a file, matched to the nodes of a graph.
-#[derive(Clone, Debug)]
-pub struct Columns {
-    /// Every named column but the ids.
-    pub columns: Vec<Column>,
-    /// How the file was read, in words.
-    pub reading: String,
-}
+/// Every named column but the ids, and how the file was read.
+type Table = (Vec<Column>, String);
 
 /// A cell for each node. Whether they are numbers matters only once they are used as such.
 #[derive(Clone, Debug)]
@@ -113,11 +107,11 @@ fn known(cell: &str) -> &str {
 /// # Errors
 /// If the input cannot be read, has no header, gives a node two different rows, matches no
 /// node of `names`, or is past [`MAX_CELLS`].
-pub fn columns(input: Input<'_>, names: &Names, id: Option<&str>) -> Result<Columns, ReadError> {
+pub fn columns(input: Input<'_>, names: &Names, id: Option<&str>) -> Result<Table, ReadError> {
     input.read(|rows| read(rows, names, id))
 }
 
-fn read(mut rows: Rows<'_>, names: &Names, id: Option<&str>) -> Result<Columns, ReadError> {
+fn read(mut rows: Rows<'_>, names: &Names, id: Option<&str>) -> Result<Table, ReadError> {
     let sample = rows.sample();
     let cause = "expected a header, with the nodes' ids and at least one column";
     let at = find_header(&sample, names).ok_or(ReadError::at(None, cause))?;
@@ -167,7 +161,7 @@ fn read(mut rows: Rows<'_>, names: &Names, id: Option<&str>) -> Result<Columns, 
     if strangers > 0 {
         reading += &format!("; rows that name no node: {strangers}");
     }
-    Ok(Columns { columns, reading })
+    Ok((columns, reading))
 }
 
 pub(super) fn is_id(name: &str) -> bool {

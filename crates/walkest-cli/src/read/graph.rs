@@ -224,6 +224,12 @@ impl Reader<'_> {
             header = Row::default(); // It is a title of several words.
         }
         let model = if header.line > 0 { &header } else { first };
+        let fits = |row: &Row| match model.is_dictionary(2) {
+            true => row.is_dictionary(2),
+            false if is_blank => row.width() == model.width(),
+            false if header.line > 0 => row.width() <= header.cells().len(),
+            false => row.width() == model.width() || row.cells().len() == model.cells().len(),
+        };
         let stated = self.options.columns.iter().map(|name| header.stated(name));
         let stated: Vec<usize> = stated.collect::<Result<_, _>>()?;
         let is_stated = self.options.format.is_some() || !stated.is_empty();
@@ -232,6 +238,8 @@ impl Reader<'_> {
             ([_, ..], _) => return Err(model.error("name two columns, or three with a weight")),
             (_, Some(ends)) => ends,
             _ if header.line == 0 && (is_stated || self.options.weighted) => [0, 1],
+            // A row that does not fit is refused below, with better advice.
+            _ if header.line == 0 && edges.iter().any(|x| !x.marked && !fits(x)) => [0, 1],
             _ => layout::unnamed_ends(&header, edges)?,
         };
         let weight = stated.get(2).copied().or(header.position("weight"));
@@ -240,19 +248,13 @@ impl Reader<'_> {
         let is_bare = ends == [0, 1] && model.width() == 2 && !self.options.weighted;
         let mut row = Row::default();
         while self.rows.read(&mut row)? {
-            let fits = match model.is_dictionary(2) {
-                true => row.is_dictionary(2),
-                false if is_blank => row.width() == model.width(),
-                false if header.line > 0 => row.width() <= header.cells().len(),
-                false => row.width() == model.width() || row.cells().len() == model.cells().len(),
-            };
-            let is_comment = || Ok(!fits || self.is_comment(&row, row.cell(0), is_numeric)?);
+            let is_comment = || Ok(!fits(&row) || self.is_comment(&row, row.cell(0), is_numeric)?);
             // Files that were joined repeat their header.
             if row == header || row.marked && is_comment()? {
                 continue;
             }
             let lacks_weight = self.options.weighted && row.cell(weight).is_empty();
-            if !fits && !is_stated && !lacks_weight {
+            if !fits(&row) && !is_stated && !lacks_weight {
                 let has_extra = is_numeric && model.width() == 2 && row.width() == 3;
                 let remedy = may_be_adjacency(&sample).then_some(STATE_ADJLIST);
                 let remedy = remedy.or(has_extra.then_some(STATE_ENDS));

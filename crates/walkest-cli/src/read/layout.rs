@@ -14,6 +14,8 @@ pub(super) const STATE_ENDS: &str = "--columns A,B to name the two that hold the
 pub(super) const STATE_ADJLIST: &str = "--format adjlist if a row is a node and its neighbours";
 /// How many columns are looked at.
 const MAX_COLUMNS: usize = 16;
+/// An overlap below this does not show that two columns hold the same things.
+const FEW_SHARED: f64 = 0.3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -132,7 +134,7 @@ pub(super) fn unnamed_ends(header: &Row, edges: &[Row]) -> Result<[usize; 2], Re
         return Err(edges[0].error(cause).unless(STATE_ADJLIST));
     }
     let is_keyed = is_id(header.cell(a.at)) && !fold(header.cell(b.at)).ends_with("id");
-    let is_category = a.kind != b.kind || (2 * b.cells.len() <= rows && shared < 0.3);
+    let is_category = a.kind != b.kind || (2 * b.cells.len() <= rows && shared < FEW_SHARED);
     if is_named && a.cells.len() == rows && (is_keyed || is_category) {
         let remedy = "--attrs FILE to add it to a graph, or --columns A,B if it lists edges";
         let cause = "this may be a table of node columns";
@@ -142,15 +144,17 @@ pub(super) fn unnamed_ends(header: &Row, edges: &[Row]) -> Result<[usize; 2], Re
         None => true,
         // By custom a third number is a weight or a time, unless the first counts or dates the rows.
         Some(c) if !is_named && [a.kind, b.kind, c.kind] == [Kind::Whole; 3] => {
-            let rises = edges.is_sorted_by_key(|row| plain(row.cell(a.at)));
-            let least = b.overlap(c).max(if rows < 20 { 0.0 } else { 0.25 });
-            !(rises && 2 * a.cells.len() > rows && shared < least)
+            let numbers = |at| edges.iter().filter_map(move |row| plain(row.cell(at)));
+            let top = numbers(b.at).chain(numbers(c.at)).fold(1.0, f64::max);
+            let least = b.overlap(c).max(if rows < 20 { 0.0 } else { FEW_SHARED });
+            let counts = numbers(a.at).is_sorted() && 2 * a.cells.len() > rows && shared < least;
+            !counts && numbers(a.at).any(|x| x < 10.0 * top)
         }
-        // The ends are of one kind, and share more values than either does with another column.
+        // The ends are of one kind, and share far more values than either does with a third.
         Some(_) => {
-            let is_rival =
-                |c: &Values<'_>| c.kind == a.kind && c.overlap(a).max(c.overlap(b)) >= shared;
-            a.kind == b.kind && !rest.iter().any(is_rival)
+            let mut rivals = rest.iter().filter(|c| c.kind == a.kind);
+            let least = |c: &Values<'_>| FEW_SHARED.max(2.0 * c.overlap(a).max(c.overlap(b)));
+            a.kind == b.kind && rivals.all(|c| shared > least(c))
         }
     };
     is_clear.then_some([a.at, b.at]).ok_or_else(unclear)

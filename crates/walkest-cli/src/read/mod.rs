@@ -22,7 +22,7 @@ use rows::Rows;
 
 pub use crate::limits::Limits;
 pub use chains::Chains;
-pub use columns::{Column, Columns, columns};
+pub use columns::{Column, columns};
 pub use graph::{Format, GraphFile, GraphOptions, graph};
 pub use names::Names;
 pub(crate) use numbers::plain as plain_number;

@@ -50,6 +50,10 @@ fn an_index_or_a_key_before_the_ends_is_passed_over() {
 #[test]
 fn what_has_two_readings_is_refused_with_an_option_that_gives_the_right_one() {
     let indexed = lines(300, |at| format!("{at},{},{}", at / 100 + 900, at + 1000));
+    let dated = lines(300, |at| {
+        format!("{},{},{}", 1_700_000_000 + at / 3, at, at + 1)
+    });
+    let keyed = lines(300, |at| format!("{at},{},{}", 50 * at, 50 * at + 50_001));
     for (text, option, right) in [
         (
             "time,user,friend\n7,10,20\n8,20,30\n9,30,10\n",
@@ -64,6 +68,8 @@ fn what_has_two_readings_is_refused_with_an_option_that_gives_the_right_one() {
         ("0,10,20\n1,20,30\n2,30,10\n", "--columns 2,3", [3, 3]),
         ("0,ann,bob\n1,bob,cy\n2,cy,ann\n", "--columns 2,3", [3, 3]),
         (&indexed, "--columns 2,3", [303, 300]),
+        (&dated, "--columns 2,3", [301, 300]),
+        (&format!("key,u,v\n{keyed}"), "--columns u,v", [600, 300]),
         ("1 2\n2 3 0.5\n", "--columns 1,2", [3, 2]),
         ("id,age\n1,30\n2,41\n", "--columns id,age", [4, 2]),
         ("Left,Right\nann,bo\nbo,cy\n", "--header yes", [3, 2]),

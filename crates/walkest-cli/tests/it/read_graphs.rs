@@ -250,14 +250,24 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_a_reader_panic(text in "[01a ,;\t\"#%\r\n.{-]{0,40}") {
+    fn no_text_makes_a_reader_panic(
+        banner in "(% sym dynamic\n|% bip\n|%%MatrixMarket general\n3 3 1\n|sep=;\n)?",
+        rows in "(0|1|2|3|a|id|NA|from|to|chain|value|lp__|\\{\\}|é|[ ,,;\t\"#%\r\n\n\n.(-]){0,40}",
+        header: Option<bool>,
+        comments: Option<bool>,
+        missing: Option<bool>,
+        weighted: bool,
+    ) {
+        let text = banner + &rows;
+        let options = GraphOptions { header, comments, missing, weighted, ..GraphOptions::default() };
         let input = || Input::new("input", text.as_bytes());
-        if let Ok(file) = read("input", &text) {
+        if let Ok(file) = read::graph(input(), &options) {
+            prop_assert_eq!(file.weights.len(), usize::from(weighted) * file.pairs.len());
             let count = file.names.count() as u32;
             prop_assert!(file.pairs.iter().all(|&(from, to)| from.max(to) < count));
         }
-        if let Ok(table) = read::columns(input(), &read::Names::numbered(2), None) {
-            let mut numeric = table.columns.iter().filter_map(|column| column.numbers().ok());
+        if let Ok((table, _)) = read::columns(input(), &read::Names::numbered(2), None) {
+            let mut numeric = table.iter().filter_map(|column| column.numbers().ok());
             prop_assert!(numeric.all(|values| values.len() == 2));
         }
         let mut chains = read::Chains::default();

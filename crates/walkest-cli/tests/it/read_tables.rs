@@ -1,6 +1,6 @@
-use walkest_cli::read::{self, Columns, Input, Names, ReadError};
+use walkest_cli::read::{self, Column, Input, Names, ReadError};
 
-fn columns(text: &str) -> Result<Columns, ReadError> {
+fn columns(text: &str) -> Result<(Vec<Column>, String), ReadError> {
     read::columns(
         Input::new("people.csv", text.as_bytes()),
         &Names::numbered(3),
@@ -10,9 +10,8 @@ fn columns(text: &str) -> Result<Columns, ReadError> {
 
 /// The column `size`, with `None` for what is missing.
 fn sizes(text: &str) -> Result<Vec<Option<f64>>, ReadError> {
-    let table = columns(text)?;
+    let (table, _) = columns(text)?;
     let column = table
-        .columns
         .iter()
         .find(|column| column.name().eq_ignore_ascii_case("size"));
     let values = column.unwrap_or_else(|| panic!("{text:?}")).numbers()?;
@@ -47,16 +46,12 @@ fn every_form_of_a_column_reads_the_same() {
 
 #[test]
 fn categories_ignore_letter_case() {
-    let table = columns("id,town\n0,Oslo\n1,Bern\n2,OSLO\n9,Rome\n").unwrap();
+    let (table, reading) = columns("id,town\n0,Oslo\n1,Bern\n2,OSLO\n9,Rome\n").unwrap();
     assert_eq!(
-        table.columns[0].categories(),
+        table[0].categories(),
         (vec!["Bern".into(), "Oslo".into()], vec![1., 0., 1.])
     );
-    assert!(
-        table
-            .reading
-            .ends_with("3 of the 3 nodes; rows that name no node: 1")
-    );
+    assert!(reading.ends_with("3 of the 3 nodes; rows that name no node: 1"));
 }
 
 #[test]

@@ -61,9 +61,10 @@ function advice(report, entries) {
   if (error == null) return ["An error is a share of the truth, so there is none to compare here."];
 
   const cheaper = ranked.filter((entry) => costOf(entry) < costOf(best));
-  const why = (entry) => (entry.portrait.biased ? "it is biased" : (objection(entry, report) ?? "it works only where ids can be drawn"));
+  const why = (entry) => (entry.portrait.biased ? "it is biased" : fair.includes(entry) ? objection(entry, report) : "it works only where ids can be drawn");
   // An error measured on n runs is itself off by about 1/sqrt(2n): this is twice that, for a ratio.
-  const close = others.filter((entry) => errorOf(entry.score) <= error * Math.exp(2 / Math.sqrt(runs)));
+  const measure = costOf(best) < Infinity ? costOf : errorOrWorst;
+  const close = others.filter((entry) => measure(entry) <= measure(best) * Math.exp(2 / Math.sqrt(runs)));
   const remarks = [
     ...(close.length && error >= EXACT ? [`${runs} runs are too few to tell it from ${names(close)}.`] : []),
     ...cheaper.map((entry) => `${entry.portrait.method} takes fewer, but ${why(entry)}.`),

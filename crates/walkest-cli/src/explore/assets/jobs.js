@@ -29,7 +29,8 @@ async function ask(path, body, signal) {
       throw new Error("There is no answer. Is walkest explore still running, and are the files as they were when you chose them?");
     });
     if (reply.ok) return reply.json();
-    if (reply.status !== BUSY) throw Object.assign(new Error(await reply.text()), { status: reply.status });
+    const cause = (await reply.text()) || "walkest explore failed. Its terminal says why.";
+    if (reply.status !== BUSY) throw Object.assign(new Error(cause), { status: reply.status });
     await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
   }
 }
