@@ -36,6 +36,31 @@ struct Saved {
 }
 
 impl Saved {
+    /// A fixture of format 1, with its ids turned from `"n7"` to 7.
+    fn of_format_1(bytes: &[u8]) -> Self {
+        fn renumber(value: &mut Value) {
+            let id = value
+                .as_str()
+                .and_then(|id| id.strip_prefix('n')?.parse::<u64>().ok());
+            match (id, value) {
+                (Some(id), value) => *value = id.into(),
+                (_, Value::Array(items)) => items.iter_mut().for_each(renumber),
+                (_, Value::Map(fields)) => {
+                    fields.iter_mut().for_each(|field| renumber(&mut field.1))
+                }
+                _ => {}
+            }
+        }
+        let mut body = rmpv::decode::read_value(&mut &bytes[HEAD..]).expect("MessagePack");
+        renumber(&mut body);
+        Self {
+            fields: fields(&body),
+            bytes: bytes.to_vec(),
+            body,
+            network: NETWORKS[1],
+        }
+    }
+
     fn new(mut survey: Survey, source: &'static [u8], requests: u64) -> Self {
         let mut fetched = network(source);
         let runner = survey.runner().ids(|number| number);
@@ -70,7 +95,17 @@ static SAVED: LazyLock<Vec<Saved>> = LazyLock::new(|| {
             Saved::new(varied.budget(4 * requests + 30), NETWORKS[2], 4 * requests),
         ]
     });
-    saved.collect()
+    let fixtures = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../crates/walkest/tests/fixtures/v1"
+    );
+    let files = std::fs::read_dir(fixtures).expect("the fixtures are in the repository");
+    let mut files: Vec<_> = files.flatten().map(|file| file.path()).collect();
+    files.sort();
+    let old = files.into_iter().flat_map(std::fs::read);
+    saved
+        .chain(old.map(|bytes| Saved::of_format_1(&bytes)))
+        .collect()
 });
 
 /// The places of `value` and of its parts. The last item of an array stands for all.
@@ -182,7 +217,7 @@ fn restore(mut input: Unstructured<'_>) -> Result<()> {
     let how = input.arbitrary()?;
     if let Ok(mut survey) = Survey::restore(&damage(saved, &mut input)?) {
         ask_everything(&survey);
-        survey.set_budget(survey.requests().saturating_add(20));
+        survey.set_budget(survey.spent().saturating_add(20));
         run(&mut survey, &mut network(saved.network), how);
         ask_everything(&survey);
     }

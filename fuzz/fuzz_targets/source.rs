@@ -7,7 +7,7 @@ use walkest_fuzz::{Network, Survey, any_method, ask_everything, run, settings};
 
 fn survey(mut input: Unstructured<'_>) -> Result<()> {
     let method = any_method(&mut input)?;
-    let mut survey = settings(method, &mut input)?;
+    let mut survey = settings(method.clone(), &mut input)?;
     let (first, second): (u8, Option<u8>) = input.arbitrary()?;
     let mut network = Network::new(input)?;
     run(&mut survey, &mut network, first);
@@ -15,7 +15,8 @@ fn survey(mut input: Unstructured<'_>) -> Result<()> {
         // However the source behaved, what was saved must load.
         let bytes = survey.checkpoint().expect("numbers can be saved");
         survey = Survey::restore(&bytes).expect("a checkpoint that was not touched");
-        survey.set_budget(survey.requests() + 40);
+        survey = survey.method(method);
+        survey.set_budget(survey.spent().saturating_add(40));
         run(&mut survey, &mut network, second);
     }
     ask_everything(&survey);

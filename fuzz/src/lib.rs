@@ -1,5 +1,6 @@
 //! What the fuzz targets share: turning the fuzzer's bytes into networks, surveys and numbers.
 
+mod asker;
 mod methods;
 mod network;
 mod questions;

@@ -5,6 +5,7 @@ use walkest::Method;
 use walkest::estimate::backward::StepRule;
 use walkest::rejection::walk_estimate::{Correction, Length, Origin, Settings, Variant, Weighting};
 
+use crate::asker::Asker;
 use crate::{count, float};
 
 /// Every method, and Walk-Estimate with each kind of state that it can hold.
@@ -25,14 +26,18 @@ pub fn methods() -> Vec<Method> {
     ]
 }
 
-/// Any method with any settings, valid or not. The default method gets a third of the inputs.
+/// Any method with any settings, valid or not. The default method gets a quarter of the inputs.
 pub fn any_method(input: &mut Unstructured<'_>) -> Result<Method> {
     let methods = methods();
-    Ok(match methods.get(input.choose_index(methods.len() + 4)?) {
+    Ok(match methods.get(input.choose_index(methods.len() + 8)?) {
         Some(Method::Uniform(_)) => Method::Uniform(count(input)?..=count(input)?),
         Some(&Method::WalkEstimate(settings)) => Method::WalkEstimate(retuned(settings, input)?),
         Some(method) => method.clone(),
-        None => Method::Auto,
+        None => match input.choose_index(6)? {
+            0 => Method::Jump(float(input)?),
+            1 | 2 => Method::custom(Asker::default()),
+            _ => Method::Auto,
+        },
     })
 }
 

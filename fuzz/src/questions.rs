@@ -89,6 +89,7 @@ pub fn ask_everything(survey: &Survey) {
         black_box(survey.node(draw).id());
     }
     black_box(survey.walk_estimate_report().map(|report| report.doubt()));
+    black_box(survey.report());
     black_box(survey.population().to_string());
     black_box(survey.crawl().to_csr()).expect("the crawl is small");
 }

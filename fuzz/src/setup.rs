@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use arbitrary::{Result, Unstructured};
 use futures_util::FutureExt;
-use walkest::{Method, Stat, View};
+use walkest::{Method, Offers, Prices, Stat, View};
 
 use crate::{Network, Survey, count, show, stats};
 
@@ -18,11 +18,12 @@ const TURNS: u32 = 300;
 pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> {
     show(&method);
     let mut survey = Survey::new(0).method(method).budget(120);
-    for _ in 0..input.int_in_range(0..=5)? {
-        let (setting, n) = (input.choose_index(12)?, count(input)?);
+    for _ in 0..input.int_in_range(0..=7)? {
+        let (setting, n) = (input.choose_index(16)?, count(input)?);
         show(&("setting", setting, n));
         // Many chains or much thinning is slow by right, so those are either small or refused.
         let few = if n < 1 << 20 { n % 8 } else { n };
+        let offers: Offers = survey.crawl().cache().offers().clone();
         survey = match setting {
             0 => survey.budget(n),
             1 => survey.seed(n),
@@ -30,11 +31,20 @@ pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> 
             3 => survey.chains(few as usize),
             4 => survey.burn_in(n),
             5 => survey.thin(few),
-            6 => survey.view([View::Mutual, View::Union][n as usize % 2]),
+            6 => survey.view([View::Mutual, View::Union, View::Out][n as usize % 3]),
             7 => survey.page_limit(n),
             8 => survey.draws(n),
             9 => survey.plan_for(&Stat::distance()),
             10 => survey.with_ego_nets(),
+            11 => survey.offers(offers.lookups(n as u32)),
+            // Most often the size of the network's pages.
+            12 => survey
+                .offers(offers.seeking([2, 10, 1000, n as u32][n as usize % 4], (n / 4) as u32)),
+            13 => survey.offers(offers.ids(n % 3..=n)),
+            14 => {
+                let [page, seek, lookup] = [n % 4, n / 4 % 4, n / 16].map(|price| price as u32);
+                survey.offers(offers.prices(Prices { page, seek, lookup }))
+            }
             _ if n % 2 == 0 => survey.in_flight(few as usize / 2).reproducible(),
             _ => survey.in_flight(few as usize / 2),
         };
@@ -45,7 +55,7 @@ pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> 
 /// Runs `survey` in the way that the bits of `how` pick, and checks that it kept to its budget.
 /// The run may fail: an error is a right answer to a bad source.
 pub fn run(survey: &mut Survey, network: &mut Network<'_>, how: u8) {
-    let (stats, before) = (stats(), survey.requests());
+    let (stats, before) = (stats(), survey.spent());
     let allowed = survey.crawl().remaining().unwrap_or(u64::MAX);
     let mut turns = 0;
     let mut runner = survey.runner().stop_when(|_| {
@@ -70,7 +80,10 @@ pub fn run(survey: &mut Survey, network: &mut Network<'_>, how: u8) {
         })),
     };
     show(&end);
-    assert!(survey.requests() - before <= allowed, "over budget");
+    if end.is_err() && how & 16 != 0 {
+        survey.skip_failed();
+    }
+    assert!(survey.spent() - before <= allowed, "over budget");
 }
 
 /// Gives `answer` after a few polls, so that answers arrive out of order.

@@ -150,7 +150,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To prove the law of a walker of your own, see the `walkest-verify` crate.
+//! # Use a walker of your own
+//!
+//! Any walker with a known law gets every statistic, doubt, driver and checkpoint. The
+//! `walkest-verify` crate proves that law. For a method that is no walk, see [`method`].
+//!
+//! ```
+//! use walkest::graph::{Choose, Graph, NodeId, generate};
+//! use walkest::walk::{Stationary, Walker, walkers::Simple};
+//! use walkest::{Method, Stat, Stop, Survey};
+//! #[derive(Clone)]
+//! struct TwoSteps;
+//! impl Walker for TwoSteps {
+//!     type State = NodeId;
+//!     fn step<G: Graph>(&self, g: &G, u: &NodeId, c: &mut impl Choose) -> Result<NodeId, G::Miss> {
+//!         let v = Simple.step(g, u, c)?; // and then, half the time, another
+//!         if c.chance(1.0, 2.0) { Simple.step(g, &v, c) } else { Ok(v) }
+//!     }
+//! }
+//! impl Stationary for TwoSteps {
+//!     fn mass<G: Graph>(&self, g: &G, u: NodeId) -> Result<f64, G::Miss> { Simple.mass(g, u) }
+//! }
+//! walkest_verify::check_on_random_graphs(&TwoSteps)?;
+//!
+//! let (graph, degree) = (generate::barabasi_albert(20_000, 8, 1)?, Stat::mean(|v| v.degree()));
+//! let method = Method::walk("two steps", TwoSteps);
+//! let mut survey = Survey::new(0).method(method.clone());
+//! assert_eq!(survey.runner().until(&degree, 0.1).run_on(&graph)?, Stop::Precision);
+//!
+//! let mut survey = Survey::restore(&survey.checkpoint()?)?.method(method);
+//! assert_eq!(survey.runner().until(&degree, 0.05).run_on(&graph)?, Stop::Precision);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 //!
 //! # Features
 //!

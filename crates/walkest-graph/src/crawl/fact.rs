@@ -93,7 +93,7 @@ impl Cache {
     }
 
     /// Every fact, in the order learnt.
-    pub fn facts(&self) -> impl ExactSizeIterator<Item = Fact<'_>> {
+    pub(super) fn facts(&self) -> impl ExactSizeIterator<Item = Fact<'_>> {
         self.log.iter().map(|logged| self.fact(logged))
     }
 

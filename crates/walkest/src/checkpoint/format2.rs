@@ -7,9 +7,10 @@ use walkest_estimate::Drawn;
 use walkest_graph::{Cache, Crawl, Key, NodeId};
 use walkest_method::{Plan, Reach, Terms};
 
+use super::error::{CheckpointError, decode, misfit};
+use super::parts::Parts;
 use super::settings::StoredSettings;
 use super::tasks::{StoredNet, StoredTasks};
-use super::{CheckpointError, Parts, misfit};
 use crate::history::{History, Journal, State, Suspended};
 use crate::survey::Survey;
 
@@ -86,7 +87,7 @@ where
     K: Key + DeserializeOwned,
     P: DeserializeOwned,
 {
-    let body: Body<K, Crawl<K, P>> = super::decode(bytes)?;
+    let body: Body<K, Crawl<K, P>> = decode(bytes)?;
     let settings = body.settings.read();
     let plan = settings.plan(|_| NodeId(0));
     Ok(Parts {

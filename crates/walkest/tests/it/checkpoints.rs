@@ -1,17 +1,20 @@
 //! Saving, restoring, and refusing what is damaged.
 
 use std::convert::Infallible;
+use std::net::Ipv4Addr;
+use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use walkest::graph::simulate::SimulatedApi;
+use walkest::graph::simulate::{Clock, SimulatedApi};
 use walkest::graph::{Crawl, Stream, generate};
-use walkest::{Answer, CheckpointError, Survey};
+use walkest::{Answer, CheckpointError, Method, Survey};
 
-use crate::support::{draws, letters, methods};
+use crate::support::{draws, letters, methods, network};
 
 const HEAD: usize = 16;
 
-fn small(method: walkest::Method) -> Vec<u8> {
+fn small(method: Method) -> Vec<u8> {
     let graph = generate::barabasi_albert(40, 2, 1).unwrap();
     let api = SimulatedApi::new(&graph).page_size(5).profiles();
     let mut survey = Survey::new(30).method(method).budget(12);
@@ -21,7 +24,7 @@ fn small(method: walkest::Method) -> Vec<u8> {
 
 #[test]
 fn every_cut_and_every_changed_byte_is_an_error() {
-    let bytes = small(walkest::Method::Auto);
+    let bytes = small(Method::Auto);
     for at in 0..bytes.len() {
         assert!(Survey::<u32>::restore(&bytes[..at]).is_err());
         let mut changed = bytes.clone();
@@ -38,7 +41,7 @@ fn every_cut_and_every_changed_byte_is_an_error() {
 #[test]
 fn damage_behind_a_matching_checksum_is_refused_or_harmless() {
     let graph = generate::barabasi_albert(40, 2, 1).unwrap();
-    for method in methods().into_iter().chain([walkest::Method::BreadthFirst]) {
+    for method in methods().into_iter().chain([Method::BreadthFirst]) {
         let (bytes, mut refused) = (small(method), 0);
         for (at, value) in (HEAD..bytes.len()).flat_map(|at| [(at, 0), (at, 127)]) {
             let mut changed = bytes.clone();
@@ -98,11 +101,11 @@ fn a_crawl_or_a_stream_that_could_not_have_been_is_refused() {
 #[test]
 fn the_same_settings_given_again_keep_the_sample() {
     let set = |survey: Survey<u32>, seed| {
-        let survey = survey.method(walkest::Method::Auto).starts([30]);
+        let survey = survey.method(Method::Auto).starts([30]);
         survey.seed(seed).chains(2).thin(1).budget(300)
     };
     let mut survey = set(Survey::new(30), 1);
-    survey.run_on(&crate::support::network()).unwrap();
+    survey.run_on(&network()).unwrap();
     let restored = || Survey::restore(&survey.checkpoint().unwrap()).unwrap();
     assert_eq!(draws(&set(restored(), 1)), draws(&survey));
     assert!(draws(&set(restored(), 2)).is_empty());
@@ -110,7 +113,7 @@ fn the_same_settings_given_again_keep_the_sample() {
 
 #[test]
 fn a_bad_setting_does_not_lock_a_checkpoint() {
-    let survey = Survey::<u32>::restore(&small(walkest::Method::Auto)).unwrap();
+    let survey = Survey::<u32>::restore(&small(Method::Auto)).unwrap();
     let restored = Survey::<u32>::restore(&survey.in_flight(0).checkpoint().unwrap());
     assert_eq!(restored.unwrap().requests(), 12);
 }
@@ -129,7 +132,7 @@ fn a_failed_request_is_forgotten_with_its_start() {
 
 #[test]
 fn other_types_of_id_are_an_error() {
-    let restored = Survey::<String>::restore(&small(walkest::Method::Auto));
+    let restored = Survey::<String>::restore(&small(Method::Auto));
     assert!(matches!(restored, Err(CheckpointError::Invalid(_))));
 }
 
@@ -161,4 +164,108 @@ fn any_serde_profile_survives_and_answers_a_new_question() {
             .value,
         1.0
     );
+}
+
+#[test]
+fn a_setting_given_the_value_that_it_had_by_default_keeps_the_sample() {
+    for (in_flight, method) in [1, 4].into_iter().cycle().zip(methods()) {
+        let mut survey = Survey::new(0)
+            .method(method)
+            .in_flight(in_flight)
+            .budget(200);
+        survey.run_on(&network()).unwrap();
+        let same = survey.clone().chains(in_flight).seed(0).thin(1);
+        let mut same = Survey::restore(&same.checkpoint().unwrap())
+            .unwrap()
+            .budget(300);
+        assert!(draws(&survey.clone().chains(in_flight + 1)).is_empty());
+        survey.set_budget(300);
+        same.run_on(&network()).unwrap();
+        survey.run_on(&network()).unwrap();
+        assert_eq!(draws(&same), draws(&survey));
+    }
+}
+
+#[test]
+fn a_run_that_timing_shaped_goes_on_exactly_and_repeats_no_event() {
+    let (graph, clock) = (network(), Clock::default());
+    let delay = |id| Duration::from_millis(u64::from(id * 7919 % 101));
+    let api = SimulatedApi::new(&graph)
+        .profiles()
+        .page_size(20)
+        .latency(&clock, delay);
+    for method in methods()
+        .into_iter()
+        .chain([Method::BreadthFirst, Method::Uniform(0..=3999)])
+    {
+        let mut survey = Survey::new(0).method(method.clone()).in_flight(6);
+        for budget in [300, 700] {
+            survey.set_budget(budget);
+            let run = survey.runner().ids(|number| number as u32);
+            clock
+                .block_on(run.run_async(|request| api.fetch_async(request)))
+                .unwrap();
+        }
+        let restored = Survey::restore(&survey.checkpoint().unwrap()).unwrap();
+        assert_eq!(restored.report(), survey.report());
+        assert_eq!(
+            restored.walk_estimate_report(),
+            survey.walk_estimate_report()
+        );
+        let [ours, theirs] = [restored, survey].map(|survey| {
+            let (mut survey, mut events) = (survey.budget(900), Vec::new());
+            let run = survey.runner().ids(|number| number as u32);
+            let run = run.on_event(|event| events.push(event));
+            run.run(|request| api.fetch(request)).unwrap();
+            (draws(&survey), events)
+        });
+        assert!(ours == theirs, "{method:?}");
+    }
+}
+
+#[test]
+fn a_profile_that_would_not_restore_is_refused_when_it_is_saved() {
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    enum Profile {
+        Plain(u128, Ipv4Addr),
+        Flattened {
+            #[serde(flatten)]
+            inner: Inner,
+        },
+        Untagged(Untagged),
+        Parsed(#[serde(deserialize_with = "from_text")] u32),
+    }
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    struct Inner {
+        value: u128,
+    }
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Untagged {
+        Address(Ipv4Addr),
+    }
+    fn from_text<'de, D: serde::Deserializer<'de>>(text: D) -> Result<u32, D::Error> {
+        String::deserialize(text)?
+            .parse()
+            .map_err(serde::de::Error::custom)
+    }
+
+    let save = |profile: Profile| {
+        let mut survey = Survey::new(0_u8).budget(2);
+        survey
+            .run(|_| Ok::<_, Infallible>(Answer::new(profile, 0..3)))
+            .unwrap();
+        survey.checkpoint()
+    };
+    assert!(save(Profile::Plain(u128::MAX, Ipv4Addr::LOCALHOST)).is_ok());
+    let inner = Inner { value: u128::MAX };
+    let address = Untagged::Address(Ipv4Addr::LOCALHOST);
+    for profile in [
+        Profile::Flattened { inner },
+        Profile::Untagged(address),
+        Profile::Parsed(7),
+    ] {
+        let error = save(profile).unwrap_err().to_string();
+        assert!(error.contains("Profile cannot be read back"), "{error}");
+    }
 }

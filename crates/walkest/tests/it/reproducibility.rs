@@ -161,3 +161,23 @@ fn seeds_and_chains_have_streams_of_their_own() {
     all.dedup();
     assert_eq!(all.len(), 16);
 }
+
+/// The one pinned result. If it changes, so has what a seed gives: say so in the changelog.
+#[test]
+fn a_seed_gives_the_walk_that_it_gave_in_the_first_release() {
+    let list = |id: u32| [1, 37, 1000, 99_000, 99_963, 99_999].map(|step| (id + step) % 100_000);
+    let mut survey = Survey::new(0)
+        .method(Method::NonBacktracking)
+        .seed(7)
+        .chains(2)
+        .draws(1000);
+    survey
+        .run(|request| Ok::<_, ()>(walkest::Answer::list(list(request.id))))
+        .unwrap();
+    let bytes: Vec<_> = paths(&survey)
+        .concat()
+        .iter()
+        .flat_map(|id| id.to_le_bytes())
+        .collect();
+    assert_eq!(crc32fast::hash(&bytes), 0x7ba2_71f3);
+}

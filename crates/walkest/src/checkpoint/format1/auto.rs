@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use walkest_estimate::{Design, Draw, Round, Rule, Sample, Scale, Series};
 use walkest_graph::{Cache, Choose, Graph, NodeId, Set, Stream};
 
-use super::{Run, Walks};
+use super::walks::{Run, Walks};
 
 #[derive(Deserialize)]
 pub(super) struct Auto {

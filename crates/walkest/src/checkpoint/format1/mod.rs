@@ -4,19 +4,22 @@
 mod auto;
 mod crawl;
 mod walk_estimate;
+mod walks;
 
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-use walkest_estimate::{Design, Draw, Drawn, Path, Rule, Sample, Scale, Series};
+use serde::de::DeserializeOwned;
+use walkest_estimate::{Design, Draw, Drawn, Rule, Sample, Scale, Series};
 use walkest_graph::{Cache, Graph, Key, NodeId, Set};
 use walkest_method::Reach;
 
+use super::error::{CheckpointError, decode, invalid, misfit};
+use super::parts::Parts;
 use super::settings::StoredSettings;
 use super::tasks::{StoredNet, StoredTasks};
-use super::{CheckpointError, Parts, invalid, misfit};
 use crate::history::{History, Journal, State, Suspended};
+use walks::{Run, Walks};
 
 #[derive(Deserialize)]
 struct Body<K, P> {
@@ -43,20 +46,12 @@ enum Method {
     WalkEstimate(Box<walk_estimate::Candidates>),
 }
 
-/// What a method came to.
-struct Run {
-    drawn: Drawn,
-    steps: u64,
-    /// Its chains, or the lists that it wanted at once.
-    width: usize,
-}
-
 pub(super) fn read<K, P>(bytes: &[u8]) -> Result<Parts<K, P>, CheckpointError>
 where
     K: Key + DeserializeOwned,
     P: DeserializeOwned,
 {
-    let body: Body<K, P> = super::decode(bytes)?;
+    let body: Body<K, P> = decode(bytes)?;
     let settings = body.settings.read();
     let crawl = body
         .crawl
@@ -114,56 +109,6 @@ impl Method {
             Self::Uniform(uniform) => uniform.read(),
             Self::WalkEstimate(candidates) => Some(candidates.read()),
         }
-    }
-}
-
-#[derive(Deserialize)]
-struct Walks {
-    corrected: bool,
-    /// Each chain, and every node that it drew.
-    chains: Vec<(IgnoredAny, Vec<NodeId>)>,
-    burn_in: Option<usize>,
-    thin: u64,
-}
-
-impl Walks {
-    fn draws(&self) -> usize {
-        self.chains.iter().map(|(_, path)| path.len()).sum()
-    }
-
-    fn kept(&self) -> impl Iterator<Item = &[NodeId]> {
-        let burnt = |draws: usize| self.burn_in.unwrap_or(draws / 50).min(draws);
-        self.chains
-            .iter()
-            .map(move |(_, path)| &path[burnt(path.len())..])
-    }
-
-    fn read(&self, rule: Rule, cache: &Cache) -> Option<Run> {
-        let is_weighted = self.corrected && rule != Rule::MetropolisHastings;
-        let draw = |&node: &NodeId| {
-            let degree = cache.degree(node).ok().filter(|&degree| degree > 0)?;
-            let mass = if is_weighted { degree as f64 } else { 1.0 };
-            Some(Draw::new(node, 1.0 / mass))
-        };
-        let chain = |path: &[NodeId]| {
-            let draws: Option<Vec<_>> = path.iter().map(draw).collect();
-            Some(Series::of(Design::Chain, draws?))
-        };
-        let scale = match self.corrected {
-            true => Scale::Relative,
-            false => Scale::Uncorrected,
-        };
-        let chains: Option<Vec<_>> = self.kept().map(chain).collect();
-        let mut drawn = Drawn::new(Sample::new(scale, chains?));
-        if self.corrected && self.thin == 1 {
-            let paths: Vec<_> = self.kept().map(|nodes| Path { rule, nodes }).collect();
-            drawn.entries = Sample::of_paths(&paths, cache).ok();
-        }
-        Some(Run {
-            drawn,
-            steps: self.thin.saturating_mul(self.draws() as u64),
-            width: self.chains.len(),
-        })
     }
 }
 

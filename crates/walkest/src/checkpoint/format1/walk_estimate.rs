@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use walkest_estimate::{Design, Doubt, Draw, Drawn, Sample, Scale, Series};
 use walkest_graph::NodeId;
 
-use super::Run;
+use super::walks::Run;
 
 #[derive(Deserialize)]
 pub(super) struct Candidates {
