@@ -35,8 +35,9 @@ struct Columns {
     series: Vec<(Design, Vec<f64>, Vec<usize>)>,
     /// The nodes of each term, as [`Recent`] codes them.
     nodes: Vec<u64>,
-    /// For each term, twice the place of its weight in `weights`, plus 1 if it is stated.
-    codes: Vec<usize>,
+    /// For each term, twice the place of its weight in `weights`, plus 1 if it is stated. `None`
+    /// repeats the code before, as the entries of one list mostly do.
+    codes: Vec<Option<usize>>,
     weights: Vec<f64>,
 }
 
@@ -113,7 +114,7 @@ impl Columns {
             codes: Vec::new(),
             weights: Vec::new(),
         };
-        let (mut recent, mut places) = (Recent::default(), Map::default());
+        let (mut recent, mut places, mut last) = (Recent::default(), Map::default(), None);
         for term in sample.draws() {
             let (nodes, stated) = term.parts();
             columns.nodes.extend(nodes.map(|node| recent.encode(node)));
@@ -121,7 +122,9 @@ impl Columns {
                 columns.weights.push(term.weight());
                 columns.weights.len() - 1
             });
-            columns.codes.push(2 * place + usize::from(stated));
+            let code = 2 * place + usize::from(stated);
+            let is_new = last.replace(code) != Some(code);
+            columns.codes.push(is_new.then_some(code));
         }
         columns
     }
@@ -131,7 +134,10 @@ impl Columns {
         let mut recent = Recent::default();
         let nodes = self.nodes.into_iter().map(|code| recent.decode(code));
         let nodes: Vec<_> = nodes.collect::<Option<_>>().ok_or_else(misfit)?;
-        let term = |(&nodes, &code): (&[NodeId; N], &usize)| {
+        let mut last = None;
+        let term = |(&nodes, &code): (&[NodeId; N], &Option<usize>)| {
+            last = code.or(last);
+            let code = last?;
             Some(D::of(nodes, *self.weights.get(code / 2)?, code % 2 == 1))
         };
         let terms = nodes.as_chunks().0.iter().zip(&self.codes).map(term);
