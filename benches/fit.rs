@@ -1,13 +1,13 @@
-//! Fits the default method's numbers, by simultaneous perturbation (Spall 1992).
+//! Fits the default method's numbers, by random two-level experiments.
 //!
 //! ```text
-//! cargo bench --bench fit -- FOLDER [steps=400] [runs=2] [threads=1] [graphs=a,b] [fields=a,b] [styles=a,b]
+//! cargo bench --bench fit -- FOLDER [passes=3] [pairs=300] [graphs=a,b] [fields=a,b] [styles=a,b] [tuning=name:value,...]
 //! ```
 //!
-//! Each step moves the logarithm of every field up or down at random, runs both that and its mirror
-//! image on the same fresh seeds, and moves toward the one with less error. The error is a sum over
-//! graphs, styles and statistics, each against its own running mean, so all count alike. The result
-//! is the mean of the later steps, printed as `bench queries` takes it.
+//! In a *pair*, every field is raised or lowered at random, and the method runs both so and the other
+//! way round, on one fresh seed. A *pass* makes `pairs` of them for each graph and style. Each error
+//! is squared and set against its own running mean, so that all count alike. A field then moves only
+//! as far as its effect stands out of the noise. The result is printed as `bench queries` takes it.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -15,13 +15,13 @@ use std::error::Error;
 use walkest::Method;
 use walkest::graph::{Choose, Stream};
 use walkest::method::{Auto, Tuning};
-use walkest_benches::trials::{Style, Trials};
+use walkest_benches::trials::{PAGED_BUDGET, Style, Trials};
 use walkest_benches::{Dataset, FITTED_GRAPHS, Options, tuning};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// How far a logarithm is perturbed.
-const PERTURBATION: f64 = 0.35;
+const PERTURBATION: f64 = 0.4;
 /// No error counts for more than this many times the usual one, so that one run cannot steer the fit.
 const LARGEST_ERROR: f64 = 12.0;
 
@@ -53,23 +53,19 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
         .split(',')
         .map(Style::parse)
         .collect::<std::result::Result<Vec<_>, _>>()?;
-    let (steps, runs, rate) = (
-        options.get("steps", 400_u64)?,
-        options.get("runs", 2)?,
-        options.get("rate", 0.1)?,
-    );
-    let threads = options.get("threads", 1)?;
+    let (passes, pairs) = (options.get("passes", 3)?, options.get("pairs", 300)?);
 
     let (mut stream, mut usual) = (Stream::new(0, 0), BTreeMap::new());
-    let (mut logs, mut sums) = (vec![0.0; fields.len()], vec![0.0; fields.len()]);
-    for step in 0..steps {
-        let (mut slope, seed) = (vec![0.0; fields.len()], step * runs);
-        for (graph, data) in graphs.iter().enumerate() {
-            for (place, &style) in styles.iter().enumerate() {
-                let large = step % 2 == 0;
-                let budget = style
-                    .page
-                    .map_or(data.budget(if large { 5.0 } else { 1.0 }), |_| 2000);
+    let mut logs = vec![0.0; fields.len()];
+    for pass in 0..passes {
+        let (mut effects, mut squares) = (vec![0.0; fields.len()], 0.0);
+        for seed in pass * pairs..(pass + 1) * pairs {
+            let cases = graphs
+                .iter()
+                .flat_map(|data| styles.iter().map(move |&style| (data, style)));
+            for (case, (data, style)) in cases.enumerate() {
+                let percent = if seed % 2 == 0 { 5.0 } else { 1.0 };
+                let budget = style.page.map_or(data.budget(percent), |_| PAGED_BUDGET);
                 let signs =
                     Vec::from_iter(fields.iter().map(|_| 2.0 * stream.index(2) as f64 - 1.0));
                 let errors = |side: f64| -> Result<Vec<f64>> {
@@ -81,8 +77,8 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
                         Method::custom(Auto::new(scaled(base, &fields, &Vec::from_iter(moved))));
                     let outcome = Trials {
                         seed,
-                        runs,
-                        threads,
+                        runs: 1,
+                        threads: 1,
                     }
                     .run(data, &method, style, budget)?;
                     Ok(outcome
@@ -94,33 +90,30 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
                 let (Ok(up), Ok(down)) = (errors(1.0), errors(-1.0)) else {
                     continue;
                 };
+                let mut change = 0.0;
                 for (stat, (up, down)) in up.into_iter().zip(down).enumerate() {
-                    let (mean, count) = usual
-                        .entry((graph, place, budget, stat))
-                        .or_insert((0.0, 0.0));
-                    let bounded = |error: f64| (error / *mean).min(LARGEST_ERROR);
-                    let change = if *count >= 4.0 {
-                        bounded(up) - bounded(down)
-                    } else {
-                        0.0
-                    };
-                    slope
-                        .iter_mut()
-                        .zip(&signs)
-                        .for_each(|(slope, sign)| *slope += change * sign);
-                    *count = f64::min(*count + 1.0, 30.0);
+                    let (mean, count) = usual.entry((case, budget, stat)).or_insert((0.0, 0.0));
+                    *count += 1.0;
                     *mean += (up.midpoint(down) - *mean) / *count;
+                    let bounded = |error: f64| (error / *mean).min(LARGEST_ERROR);
+                    change += bounded(up) - bounded(down);
                 }
+                effects
+                    .iter_mut()
+                    .zip(&signs)
+                    .for_each(|(effect, sign)| *effect += change * sign);
+                squares += change * change;
             }
         }
-        let cells = (3 * graphs.len() * styles.len()) as f64;
-        for ((log, sum), slope) in logs.iter_mut().zip(&mut sums).zip(slope) {
-            *log -= rate * slope / cells;
-            *sum += *log * f64::from(step >= steps / 2);
+        print!("pass {pass}, standard errors by which raising a field raises the error:");
+        for ((log, effect), name) in logs.iter_mut().zip(effects).zip(&fields) {
+            let z: f64 = effect / f64::sqrt(squares);
+            *log -= z.signum() * PERTURBATION * ((z.abs() - 1.0) / 2.0).clamp(0.0, 1.0);
+            print!(" {name} {z:.1}");
         }
+        println!();
     }
-    let means = Vec::from_iter(sums.iter().map(|sum| sum / steps.div_ceil(2) as f64));
-    let mut fitted = scaled(base, &fields, &means);
+    let mut fitted = scaled(base, &fields, &logs);
     let changed = fitted
         .fields()
         .into_iter()

@@ -146,13 +146,6 @@ fn cpu_seconds() -> Result<f64, Box<dyn Error>> {
     Ok(ticks.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
 }
 
-fn peak_gib() -> Result<f64, Box<dyn Error>> {
-    let text = std::fs::read_to_string("/proc/self/status")?;
-    let (_, rest) = text.split_once("VmHWM:").ok_or("no peak memory")?;
-    let kib: f64 = rest.split_whitespace().next().unwrap_or("").parse()?;
-    Ok(kib / f64::from(1 << 20))
-}
-
 fn main() -> Result<(), Box<dyn Error>> {
     let size = std::env::args().skip(1).find(|a| !a.starts_with("--"));
     let divisor = match size.as_deref().map(|size| (size, size.parse())) {
@@ -187,7 +180,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             Ok::<_, Infallible>(Answer::list(friends))
         })?;
         let (lists, seen) = (survey.requests(), survey.crawl().seen());
-        let (seconds, gib) = (cpu_seconds()?, peak_gib()?);
+        let (seconds, gib) = (
+            cpu_seconds()?,
+            walkest_benches::memory("VmHWM")? / f64::from(1 << 30),
+        );
         let (micros, bytes) = (seconds * 1e6, gib * f64::from(1 << 30));
         println!(
             "{so_far:7} {lists:9} {entries:10} {seen:10} {seconds:7.1} {gib:9.2} {:8.1} {:11.0}",
@@ -216,7 +212,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let network_seconds = 16.0 * (cpu_seconds()? - reported);
     println!("CPU s of the crawl that went on computing lists: about {network_seconds:.1}");
 
-    let gib = peak_gib()?;
+    let gib = walkest_benches::memory("VmHWM")? / f64::from(1 << 30);
     println!("peak memory: {gib:.2} GiB; target {MEMORY_TARGET_GIB} GiB");
     if gib > MEMORY_TARGET_GIB {
         return Err("the crawl does not fit".into());

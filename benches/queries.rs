@@ -21,13 +21,10 @@ use std::path::Path;
 use plotters::prelude::*;
 use walkest::Method;
 use walkest::method::Auto;
-use walkest_benches::trials::{Cell, Outcome, Style, Trials, geometric_mean};
+use walkest_benches::trials::{Cell, Outcome, PAGED_BUDGET, Style, Trials, geometric_mean};
 use walkest_benches::{Dataset, FURTHER_GRAPHS, Options, PAGED_GRAPHS, QUERY_GRAPHS, tuning};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-/// The budget of the protocol with pages, which `baseline.csv` files under 0 percent.
-const PAGED_BUDGET: u64 = 2000;
 
 struct Bench {
     graphs: Vec<Dataset>,

@@ -40,7 +40,10 @@ pub const FURTHER_GRAPHS: [&str; 5] = [
 ];
 
 /// The graphs on which the default method's numbers are fitted. It is judged on the others.
-pub const FITTED_GRAPHS: [&str; 8] = [
+pub const FITTED_GRAPHS: [&str; 11] = [
+    "lastfm-asia",
+    "facebook-pages",
+    "brightkite",
     "two-sided",
     "dense",
     "tight-communities",

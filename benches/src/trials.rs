@@ -11,6 +11,9 @@ use crate::Dataset;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
+/// The budget of the protocol with pages, which `baseline.csv` files under 0 percent.
+pub const PAGED_BUDGET: u64 = 2000;
+
 /// The statistics of links that are measured.
 pub fn link_statistics() -> [Stat<'static, u32>; 3] {
     [

@@ -6,6 +6,7 @@ mod flow;
 mod hubs;
 mod opening;
 mod partition;
+mod pilot;
 mod rates;
 mod round;
 mod rounds;
@@ -17,8 +18,8 @@ mod tuning;
 mod walk;
 mod worth;
 
-use walkest_estimate::{Draw, Drawn, Sample};
-use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Status, Stream, View};
+use walkest_estimate::{Draw, Drawn};
+use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Status, Stream, View, Want};
 use walkest_walk::Visits;
 use walkest_walk::walkers::NonBacktracking;
 
@@ -27,20 +28,17 @@ use crate::{Plan, Reach, RunReport, Sampling, SetupError, Turn};
 use access::{Access, Source};
 use hubs::Hubs;
 use opening::Opening;
+use pilot::Pilot;
 use round::Ids;
 use rounds::{Allowance, Rounds};
 pub use tuning::Tuning;
 use walk::Walk;
-use worth::Sums;
+use worth::Worth;
 
-/// The share of the requests that the walk goes on making beside the rounds.
-const WALK_SHARE: f64 = 0.04;
 /// The share that looks at the entries of hubs, if they have any part in the graph.
 const PROBE_SHARE: f64 = 0.06;
 /// The least and the most share that draws ids beside the excursions.
 const ID_SHARES: (f64, f64) = (0.07, 0.7);
-/// The most steps cut from the head of a chain that is one of several, or is pooled with rounds.
-const HEAD: usize = 8;
 
 /// A draw that is valued by what the source states of `node`.
 fn stated(node: NodeId, weight: f64) -> Draw {
@@ -49,6 +47,16 @@ fn stated(node: NodeId, weight: f64) -> Draw {
         weight,
         stated: true,
     }
+}
+
+/// The requests that `missing` comes to. Many lookups share one.
+fn requests(cache: &Cache, missing: &Missing) -> usize {
+    let summaries = missing
+        .wants()
+        .filter(|want| matches!(want, Want::Summary(_)))
+        .count();
+    let lookup = cache.offers().lookup.unwrap_or(1) as usize;
+    missing.wants().count() - summaries + summaries.div_ceil(lookup)
 }
 
 /// Which part of the method has the lead.
@@ -84,8 +92,7 @@ pub struct Auto {
     phase: Phase,
     walk: Walk,
     opening: Opening,
-    /// What a request of the walk is worth against one of the rounds, and after how many rounds.
-    worth: (f64, usize),
+    worth: Worth,
     rounds: Rounds,
     hubs: Hubs,
     /// The share of the id space that is in use, if there is one.
@@ -119,7 +126,7 @@ impl Auto {
             phase: Phase::Walk,
             walk: Walk::new(&plan.starts, plan.seed),
             opening: Opening::default(),
-            worth: (0.0, 0),
+            worth: Worth::default(),
             // The chains have the streams from 0 up.
             rounds: Rounds::new(Stream::new(plan.seed, u32::MAX.into())),
             hubs: Hubs::default(),
@@ -135,16 +142,7 @@ impl Auto {
         let (cache, mut missing) = (turn.cache, Missing::default());
         let (access, allowance) = self.survey_source(turn);
         let slots = turn.terms.in_flight.max(self.plan.chains.unwrap_or(1));
-        // Many lookups share one request.
-        let has_room = |missing: &Missing| {
-            let pages = missing
-                .wants()
-                .filter(|want| !matches!(want, walkest_graph::Want::Summary(_)));
-            let pages = pages.count();
-            let lookups = (missing.wants().count() - pages)
-                .div_ceil(cache.offers().lookup.unwrap_or(1) as usize);
-            pages + lookups < slots
-        };
+        let has_room = |missing: &Missing| requests(cache, missing) < slots;
 
         // 1. Walk.
         self.walk(turn, &access, slots, &mut missing);
@@ -159,8 +157,11 @@ impl Auto {
             return missing;
         }
         self.notice_read(cache, &access);
-        self.measure_worth(cache);
-        if self.phase == Phase::Pilot && self.end_pilot(cache, &access) {
+        (self.worth).measure(cache, &self.walk, &self.rounds, &self.tuning);
+        if self.phase == Phase::Pilot
+            && let Some(pilot) = Pilot::of(cache, &access, &self.rounds, &self.tuning)
+        {
+            self.end_pilot(pilot, &access);
             return missing;
         }
         // 2. Grow, if the rounds under way leave slots free.
@@ -215,42 +216,14 @@ impl Auto {
         (access, Allowance { left, ids })
     }
 
-    /// Once the pilot has tried enough ids, chooses between them and the walk. Returns whether it has.
-    fn end_pilot(&mut self, cache: &Cache, access: &Access) -> bool {
-        let (Some(ids), true) = (&cache.offers().ids, self.rounds.running.is_empty()) else {
-            return false;
-        };
-        if self.rounds.records.is_empty() {
-            return false;
-        }
-        let numbers = (ids.end() - ids.start()) as f64 + 1.0;
-        let trials = self.rounds.cost() / access.price_of_trial();
-        let in_use = self.rounds.nodes().unwrap_or(0.0) / numbers;
-        // What a request of the rounds is worth, against one with whole lists of ids.
-        let worth = if cache.is_paged() { 0.25 } else { 1.0 }
-            * if access.stated.is_some() && !access.looks_up {
-                6.0
-            } else {
-                1.0
-            };
-        let needed = self.tuning.uniform_hits * worth * access.price_of_trial();
-        let (hits, expected) = (in_use * trials, needed * trials);
-        if (hits - expected).abs() < 2.0 * expected.sqrt() && self.rounds.cost() < 60.0 {
-            return false;
-        }
-        let in_use = in_use.max(0.5 / trials.max(1.0));
-        self.ids_in_use = Some(in_use);
-        self.phase = if in_use >= needed {
-            Phase::Ids
-        } else {
-            Phase::Walk
-        };
-        if self.phase != Phase::Ids {
+    /// Follows the pilot's choice between ids and the walk.
+    fn end_pilot(&mut self, pilot: Pilot, access: &Access) {
+        (self.ids_in_use, self.phase) = (Some(pilot.in_use), Phase::Ids);
+        if !pilot.are_cheap {
             self.rounds.give_up();
             self.rounds.observed = rates::Observed::PRIOR;
-            self.walk.jump = in_use / access.price_of_trial();
+            (self.walk.jump, self.phase) = (pilot.in_use / access.price_of_trial(), Phase::Walk);
         }
-        true
     }
 
     /// Moves the chains: all of them at first, and later only as far as their share.
@@ -259,9 +232,7 @@ impl Auto {
         let horizon = turn.terms.budget.unwrap_or(u64::MAX) as f64;
         // Chains split no sooner than they have spread, or than lets the slots fill in good time.
         let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
-        // The better of the two gets nearly all, and each enough to be measured.
-        let odds = (self.worth.0 / 1.3).powi(6);
-        let share = (odds / (1.0 + odds)).clamp(WALK_SHARE, 0.8);
+        let share = self.worth.share_of_requests();
         let is_due =
             cost < share * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
         let width = match self.phase {
@@ -293,35 +264,6 @@ impl Auto {
         }
     }
 
-    /// Measures the walk against the rounds, whenever another of those has finished.
-    fn measure_worth(&mut self, cache: &Cache) {
-        let finished = || {
-            self.rounds
-                .records
-                .iter()
-                .filter(|record| record.cost.is_some())
-        };
-        if finished().count() == std::mem::replace(&mut self.worth.1, finished().count()) {
-            return;
-        }
-        let part = |record: &rounds::Record| Sums::default().plus(record.share, record.sums);
-        let parts = Vec::from_iter(finished().filter(|record| record.share > 0.0).map(part));
-        let unseen = |record: &rounds::Record| (1.0 - record.coverage).powf(self.tuning.walk_worth);
-        let prior = (self.rounds.sum(unseen) / self.rounds.sum(|_| 1.0)).max(1e-3);
-        let variances = worth::variance(&parts).zip(worth::variance(&self.walk.batches(cache, 10)));
-        self.worth.0 = variances.map_or(prior, |(rounds, walk)| {
-            // A short walk sees less than its true variance, as it has not met the rare nodes.
-            let measured = self.tuning.walk_discount * rounds * self.rounds.cost()
-                / (walk * self.walk.cost().max(1.0));
-            worth::shrunk(
-                prior,
-                measured.max(1e-3),
-                parts.len() - 1,
-                self.tuning.worth_rounds,
-            )
-        });
-    }
-
     fn notice_read(&mut self, cache: &Cache, access: &Access) {
         for &(node, is_member) in self.rounds.unnoticed() {
             self.source.notice(cache, node);
@@ -338,18 +280,6 @@ impl Auto {
             && self.hubs.is_uncertain(allowed)
             && self.hubs.probe(cache, access, missing)
         {}
-    }
-
-    /// The share of the walk in the pooled sample, against 1 for the rounds. `None` while the
-    /// rounds have cost far less than it has.
-    fn walk_share(&self) -> Option<f64> {
-        let (walked, cost, shares) = (
-            self.walk.cost(),
-            self.rounds.cost(),
-            self.rounds.sum(|_| 1.0),
-        );
-        let is_ready = self.rounds.nodes().is_some() && shares > 0.0 && 4.0 * cost >= walked;
-        is_ready.then(|| self.worth.0 * walked / cost.max(1.0))
     }
 }
 
@@ -377,7 +307,11 @@ impl Sampling for Auto {
 
     fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
         if turn.terms.draws.is_none() && self.plain.is_none() {
-            return Err(self.take_turn(turn));
+            return if self.rounds.is_complete {
+                Ok(())
+            } else {
+                Err(self.take_turn(turn))
+            };
         }
         let plain = self.plain.get_or_insert_with(|| {
             let mut plain = Walks::non_backtracking();
@@ -393,60 +327,16 @@ impl Sampling for Auto {
     }
 
     fn drawn(&self, cache: &Cache) -> Drawn {
-        let (None, Some(access)) = (&self.plain, &self.access) else {
-            return (self.plain.as_ref()).map_or_else(Drawn::default, |plain| plain.drawn(cache));
-        };
-        let share = self.walk_share();
-        let head = if share.is_some() || self.walk.chains() > 1 {
-            HEAD
-        } else {
-            0
-        };
-        let burnt = |steps: usize| match self.plan.burn_in {
-            Some(burn_in) => burn_in.min(steps as u64) as usize,
-            None => (steps / 50).max(head.min(steps / 2)),
-        };
-        let nodes = |keep| match (share, self.walk.nodes(&burnt, keep)) {
-            (Some(share), walk) => Sample::pool([(share, walk), (1.0, self.rounds.sample(keep))]),
-            (None, walk) => walk,
-        };
-        let mut drawn = Drawn::new(nodes(|_| true));
-        if drawn.nodes.draws().any(|draw| draw.stated) {
-            // Where lists state degrees, the rounds seldom fetch a node that leads nowhere.
-            drawn.fetched = Some(match access.stated.filter(|_| self.walk.steps > 0) {
-                Some(_) => self.walk.nodes(&burnt, |draw| !draw.stated),
-                None => nodes(|draw| !draw.stated),
-            });
+        match (&self.plain, &self.access) {
+            (Some(plain), _) => plain.drawn(cache),
+            (None, Some(access)) => self.pooled(cache, access),
+            (None, None) => Drawn::default(),
         }
-        let is_whole = self.rounds.partition.partials.is_empty() && self.phase != Phase::Ids;
-        let walked = self.walk.entries(&burnt);
-        drawn.entries = (!access.two_lists && self.walk.steps > 0).then(|| match share {
-            Some(share) if is_whole => {
-                Sample::pool([(share, walked), (1.0, self.rounds.entries(cache))])
-            }
-            _ => walked,
-        });
-        if self.phase != Phase::Ids {
-            self.hubs.impute(cache, access, &mut drawn);
-        }
-        drawn
     }
 
     fn report(&self) -> Option<Box<dyn RunReport>> {
-        let (walked, cost) = (self.walk.cost(), self.rounds.cost());
-        let rounds = self
-            .rounds
-            .records
-            .iter()
-            .filter(|record| record.share > 0.0)
-            .count();
-        let share = self.walk_share().map_or(1.0, |share| share / (1.0 + share));
-        self.plain.is_none().then(|| -> Box<dyn RunReport> {
-            Box::new(format!(
-                "{walked:.0} of the budget went to walks, which have {:.0}% of the weight, and {cost:.0} to {rounds} rounds",
-                100.0 * share
-            ))
-        })
+        let report = || -> Box<dyn RunReport> { Box::new(self.account()) };
+        self.plain.is_none().then(report)
     }
 
     fn samples_links(&self) -> bool {

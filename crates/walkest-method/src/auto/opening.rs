@@ -7,6 +7,8 @@ use super::walk::{Read, Walk};
 
 /// The weight of what earlier steps showed falls by this factor with each look.
 const DECAY: f64 = 0.7;
+/// Rounds do not begin once the walk has cost this share of the budget.
+const LATEST: f64 = 0.65;
 
 /// How often the walk's steps meet the core or the frontier. An excursion ends in the same way, so
 /// this tells how long excursions would be.
@@ -44,7 +46,9 @@ impl Opening {
             let (links, slots) = (f64::from(cell.links), read.entered? as f64);
             Some(match cell.place {
                 Place::Outside | Place::Closed => 0.0,
-                Place::Frontier | Place::Credited if access.stated.is_none() => {
+                Place::Frontier | Place::Credited
+                    if access.stated.is_none() && access.page.is_some() =>
+                {
                     links / (links + tuning.outward_low * (slots - links).max(0.0))
                 }
                 _ => 1.0,
@@ -70,9 +74,12 @@ impl Opening {
         let least_rate = least_rate * access.page.map_or(1.0, |_| tuning.paged_opening);
         // A walk that seldom fetches is hemmed in, and only the frontier leads out.
         let is_hemmed_in = steps as f64 > 5.0 * walk.cost() + 200.0 && self.ended >= 3.0;
+        // A few small rounds at the very end would be worth less than the walk.
+        let is_late = budget.is_some_and(|budget| walk.cost() > LATEST * budget as f64);
         is_hemmed_in
             || work >= budget.map_or(100, |budget| (budget / 25).min(200)) as f64
                 && work >= spread * (1.0 - rate).max(0.0).powi(2)
+                && !is_late
                 && self.ended >= 3.0
                 && rate >= least_rate
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use walkest_graph::{Cache, Choose, Missing, Stream};
+use rand::RngExt;
+use walkest_graph::{Cache, Missing, Stream};
 
-use super::access::{Access, Bill};
+use super::access::{Access, Bill, pages_read};
 use super::flow::{Candidate, Flow, Output, Unit};
 use super::partition::Partition;
 use super::rates::Rates;
@@ -36,6 +37,10 @@ pub(super) struct Round {
     waiting: Vec<Drawn>,
     /// Whether each candidate for the next generation descends from a drawn id.
     by_id: Vec<bool>,
+    /// Whether it tries every id, and the core has nothing left to offer.
+    pub(super) is_last: bool,
+    /// About how many of its units have needed a request.
+    paid: f64,
     /// The units drawn so far.
     pub(super) units: usize,
     pub(super) output: Output,
@@ -152,13 +157,20 @@ impl Round {
             is_taken.then_some((source.unit, 1.0 / chance, false))
         };
         let mut waiting: Vec<_> = sources.into_iter().filter_map(draw).collect();
+        let count = (scale * rates.uniform * numbers)
+            .clamp(1.0, MOST_IDS)
+            .round();
+        let tries_all = space.is_some() && count >= numbers;
+        let is_last = tries_all && sum == 0.0 && partition.partials.is_empty();
         if let Some(space) = space {
-            let count = (scale * rates.uniform * numbers)
-                .clamp(1.0, MOST_IDS)
-                .round();
-            for _ in 0..count as usize {
-                let node = turn.node(rand::RngExt::random_range(&mut stream, space.clone()));
-                waiting.extend(node.map(|node| (Unit::Id(node), numbers / count, true)));
+            let weight = (numbers / count).max(1.0);
+            for number in space.clone().take(count as usize) {
+                let number = if tries_all {
+                    number
+                } else {
+                    stream.random_range(space.clone())
+                };
+                waiting.extend(turn.node(number).map(|node| (Unit::Id(node), weight, true)));
             }
         }
         let mut output = Output::default();
@@ -169,7 +181,9 @@ impl Round {
             rates,
             scale,
             plan,
-            stream: Stream::new(stream.index(usize::MAX >> (usize::BITS - 32)) as u64, 0),
+            stream,
+            is_last,
+            paid: waiting.len() as f64,
             units: waiting.len(),
             waiting,
             by_id: Vec::new(),
@@ -206,7 +220,7 @@ impl Round {
                 break;
             }
             self.bill.clear();
-            self.next_generation(left);
+            self.next_generation(cache, left);
             if self.waiting.is_empty() {
                 return true;
             }
@@ -215,15 +229,28 @@ impl Round {
     }
 
     /// Draws from the candidates. Fewer are taken if the round has grown, or the budget is ending.
-    fn next_generation(&mut self, left: f64) {
+    fn next_generation(&mut self, cache: &Cache, left: f64) {
         let candidates = &mut self.output.candidates;
-        let expected: f64 = candidates.iter().map(|one| one.chance.min(1.0)).sum();
-        let price = (self.bill.total / self.units as f64).clamp(0.1, 10.0);
+        let (access, mut expected) = (&self.access, 0.0);
+        // What is in the cache costs only time, and more draws of it even out the weights in a trap.
+        let is_free = |unit| match unit {
+            Unit::Step(_, entry) => cache.has(entry.node) || pages_read(cache, entry.node) > 0,
+            Unit::Block(node, list, start) => access.slot(cache, node, list, start).is_ok(),
+            _ => false,
+        };
+        for candidate in candidates.iter().filter(|one| !is_free(one.unit)) {
+            expected += candidate.chance.min(1.0);
+        }
+        let price = (self.bill.total / self.paid.max(1.0)).clamp(0.3, 10.0);
         let most = (4.0 * self.plan).min(0.6 * left) / price;
         let thinning = (most.max(1.0) / expected).min(1.0);
+        self.paid += expected * thinning;
         let mut sampler = Systematic::new(self.stream.unit());
         for (candidate, by_id) in candidates.drain(..).zip(self.by_id.drain(..)) {
-            let chance = candidate.chance.min(1.0) * thinning;
+            let chance = match is_free(candidate.unit) {
+                true => (candidate.chance * self.rates.tuning.free_boost).min(1.0),
+                false => candidate.chance.min(1.0) * thinning,
+            };
             if sampler.takes(chance) {
                 (self.waiting).push((candidate.unit, candidate.weight / chance, by_id));
             }

@@ -62,6 +62,8 @@ pub(super) struct Rounds {
     pub(super) records: Vec<Record>,
     /// The rounds under way, each with the place of its record.
     pub(super) running: Vec<(usize, Round)>,
+    /// The cost and the draws of each round that was given up. Far from the core, it is much like a walk.
+    pub(super) astray: Vec<(f64, Vec<Draw>)>,
     /// The nodes that are being fetched outright, and the pages wanted of each.
     growing: Vec<(NodeId, usize)>,
     /// The cost of the round that is to follow them.
@@ -72,6 +74,8 @@ pub(super) struct Rounds {
     stream: Stream,
     bill: Bill,
     pub(super) steps: u64,
+    /// Whether every id has been tried, and every node is in the core.
+    pub(super) is_complete: bool,
 }
 
 impl Rounds {
@@ -84,6 +88,7 @@ impl Rounds {
             looked_up: Vec::new(),
             records: Vec::new(),
             running: Vec::new(),
+            astray: Vec::new(),
             growing: Vec::new(),
             plan: None,
             observed: Observed::PRIOR,
@@ -91,6 +96,7 @@ impl Rounds {
             stream,
             bill: Bill::default(),
             steps: 0,
+            is_complete: false,
         }
     }
 
@@ -134,6 +140,8 @@ impl Rounds {
         }
         if is_lost {
             for (place, round) in std::mem::take(&mut self.running) {
+                self.astray
+                    .push((round.bill.total, round.output.draws.clone()));
                 self.finish(cache, place, round);
             }
             self.give_up();
@@ -159,6 +167,7 @@ impl Rounds {
         );
         (record.draws, record.entries) = (output.draws, output.entries);
         record.cost = Some(round.bill.total);
+        self.is_complete |= round.is_last && output.read.is_empty() && output.looked_up.is_empty();
         self.read.extend(output.read);
         self.looked_up.extend(output.looked_up);
         self.observed.add(Observed {

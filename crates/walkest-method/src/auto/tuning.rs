@@ -33,15 +33,15 @@ macro_rules! tuning {
 
 tuning! {
     /// Rounds begin once the walk's steps would end this many excursions for each request.
-    opening_rate: 0.17,
+    opening_rate: 0.3,
     /// They also wait for `opening_steps (1 - rate)^2` requests, so that the core is spread out.
-    opening_steps: 400.0,
+    opening_steps: 600.0,
     /// The first of those, where lists state degrees.
     stated_opening_rate: 0.12,
     /// The second of those, where lists state degrees.
     stated_opening_steps: 90.0,
     /// The factor on either rate where lists have pages, which make the walk dearer too.
-    paged_opening: 0.4,
+    paged_opening: 0.25,
     /// The rounds under way at once may plan to cost this share of what has been spent.
     overlap: 0.3,
     /// The cost of a round, as a share of what has been spent.
@@ -78,6 +78,8 @@ tuning! {
     sideways: 0.3,
     /// Steps have their full rates if a link to the outside stands for this many nodes or more.
     nodes_a_link: 0.25,
+    /// The factor on the chance of a draw that needs no request.
+    free_boost: 2.0,
     /// If `m` steps out of one node are expected, each chance is divided by `m` to this power.
     sibling_power: 0.19,
     /// A way out draws on its own way in, until the other ways in have this multiple of its rate.
@@ -108,8 +110,12 @@ tuning! {
     steps_a_page: 1.5,
     /// The pages read of a node that is fetched outright.
     greedy_pages: 2.0,
-    /// Ids alone are drawn if one request finds this many nodes, times what a request of the rounds is worth.
+    /// Ids alone are drawn if one request finds this many nodes.
     uniform_hits: 0.5,
+    /// The factor on that where lists have pages: about the gain of the rounds there, against whole lists.
+    paged_worth: 0.25,
+    /// The same where lists state degrees.
+    stated_worth: 6.0,
     /// Then, this share of an early round looks for hubs among the neighbours of the nodes found.
     uniform_greed: 0.4,
 }

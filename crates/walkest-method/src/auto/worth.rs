@@ -6,6 +6,20 @@
 use walkest_estimate::Draw;
 use walkest_graph::{Cache, Graph};
 
+use super::Tuning;
+use super::rounds::{Record, Rounds};
+use super::walk::Walk;
+
+/// The stretches of the walk whose sums give its variance.
+const BATCHES: usize = 10;
+/// The least and the most share of the requests that the walk makes beside the rounds.
+const WALK_SHARES: (f64, f64) = (0.04, 0.8);
+/// At this worth it gets half. Rounds also grow the core for later ones, so they win a tie.
+const CLEAR_LEAD: f64 = 1.3;
+const LEAST_WORTH: f64 = 1e-3;
+/// A measurement is taken to differ from the guess by this factor at most: a walk that is trapped hardly varies.
+const SURPRISE: f64 = 8.0;
+
 /// The weighted sums of 1, the degree, and its inverse.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sums(pub(super) [f64; 3]);
@@ -33,7 +47,7 @@ impl Sums {
 
 /// The geometric mean of the relative variances of the two means, from `parts` that add up to a
 /// sample and whose errors are uncorrelated. `None` if they do not give one.
-pub(super) fn variance(parts: &[Sums]) -> Option<f64> {
+fn variance(parts: &[Sums]) -> Option<f64> {
     let Sums(all) = parts
         .iter()
         .fold(Sums::default(), |all, &part| all.plus(1.0, part));
@@ -44,8 +58,42 @@ pub(super) fn variance(parts: &[Sums]) -> Option<f64> {
     Some((variance(1) * variance(2)).sqrt()).filter(|variance| variance.is_normal())
 }
 
-/// The `prior` worth, moved toward the `measured` one as far as `parts` parts can be trusted,
-/// where `half` of them would take it half-way.
-pub(super) fn shrunk(prior: f64, measured: f64, parts: usize, half: f64) -> f64 {
-    prior * (measured / prior).powf(parts as f64 / (parts as f64 + half))
+/// What a request of the walk is worth against one of the rounds.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Worth {
+    pub(super) ratio: f64,
+    /// The rounds that had finished when it was measured.
+    rounds: usize,
+}
+
+impl Worth {
+    /// Measures it again if another round has finished. It starts from a guess by the coverage,
+    /// and moves toward the ratio of the variances as rounds accumulate.
+    pub(super) fn measure(&mut self, cache: &Cache, walk: &Walk, rounds: &Rounds, tuning: &Tuning) {
+        let count = rounds.records.len() - rounds.running.len();
+        if count == std::mem::replace(&mut self.rounds, count) {
+            return;
+        }
+        let counts = |record: &&Record| record.cost.is_some() && record.share > 0.0;
+        let part = |record: &Record| Sums::default().plus(record.share, record.sums);
+        let parts = Vec::from_iter(rounds.records.iter().filter(counts).map(part));
+        let unseen = |record: &Record| (1.0 - record.coverage).powf(tuning.walk_worth);
+        let guess = (rounds.sum(unseen) / rounds.sum(|_| 1.0)).max(LEAST_WORTH);
+        let variances = variance(&parts).zip(variance(&walk.batches(cache, BATCHES)));
+        self.ratio = variances.map_or(guess, |(of_rounds, of_walk)| {
+            let measured = of_rounds * rounds.cost() / (of_walk * walk.cost().max(1.0));
+            // A short walk sees less than its true variance, as it has not met the rare nodes.
+            let measured =
+                (tuning.walk_discount * measured).clamp(guess / SURPRISE, guess * SURPRISE);
+            let freedom = parts.len() as f64 - 1.0;
+            guess * (measured / guess).powf(freedom / (freedom + tuning.worth_rounds))
+        });
+    }
+
+    /// The share of the requests that go to the walk. The better of the two gets nearly all, and
+    /// each enough to be measured.
+    pub(super) fn share_of_requests(self) -> f64 {
+        let odds = (self.ratio / CLEAR_LEAD).powi(6);
+        (odds / (1.0 + odds)).clamp(WALK_SHARES.0, WALK_SHARES.1)
+    }
 }

@@ -6,7 +6,7 @@ use walkest::estimate::Scale;
 use walkest::graph::generate::{self, Social};
 use walkest::graph::simulate::SimulatedApi;
 use walkest::graph::{Csr, NodeId};
-use walkest::{Answer, Method, Node, Stat, Survey};
+use walkest::{Answer, Method, Node, Stat, Stop, Survey};
 
 use crate::support::{draws, network, sample_mean};
 
@@ -27,26 +27,88 @@ fn assert_unbiased(errors: impl Iterator<Item = f64>) {
 }
 
 #[test]
-fn on_a_graph_far_beyond_the_budget_it_is_the_plain_walk() {
+fn on_a_graph_far_beyond_the_budget_it_only_walks_and_never_turns_back() {
     let friends = |id: u64| (0..40).map(move |bit| id ^ (1 << bit));
-    let run = |method| {
-        let mut survey = Survey::new(0).method(method).budget(2000);
-        let fetch = |request: walkest::Request<u64>| Ok::<_, ()>(Answer::list(friends(request.id)));
-        survey.run(fetch).unwrap();
-        draws(&survey)
+    let mut survey = Survey::new(0).budget(2000);
+    let fetch = |request: walkest::Request<u64>| Ok::<_, ()>(Answer::list(friends(request.id)));
+    survey.run(fetch).unwrap();
+    let [path] = &draws(&survey)[..] else {
+        panic!("one start gives one chain");
     };
-    assert_eq!(run(Method::Auto), run(Method::NonBacktracking));
+    assert!(path.len() > 1900 && path.iter().all(|&(_, weight)| weight == 1.0 / 40.0));
+    for [(a, _), (b, _), (c, _)] in path.array_windows() {
+        assert!((a ^ b).is_power_of_two() && a != c);
+    }
+}
+
+/// Were the intervals right, 9 or more of 40 would miss about once in 8,000 tries.
+#[test]
+fn the_rounds_give_the_statistics_of_links_planned_or_not() {
+    let graph = network();
+    let mut all = Survey::new(0).method(Method::BreadthFirst).budget(u64::MAX);
+    all.run_on(&graph).unwrap();
+    for stat in [Stat::clustering(), Stat::transitivity(), Stat::edges()] {
+        let truth = all.estimate(&stat).unwrap().value;
+        for is_planned in [false, true] {
+            let misses = |&seed: &u64| {
+                let survey = Survey::new(0).seed(seed).budget(600);
+                let mut survey = if is_planned {
+                    survey.plan_for(&stat)
+                } else {
+                    survey
+                };
+                survey.run_on(&graph).unwrap();
+                assert_eq!(survey.sample().scale(), Scale::Absolute);
+                !survey.estimate(&stat).unwrap().contains(truth)
+            };
+            assert!((0..RUNS).filter(misses).count() < 9);
+        }
+    }
+}
+
+/// A fifth of the nodes hang on a start whose list takes over a thousand pages. Were the intervals
+/// right, 9 or more of 40 would miss about once in 8,000 tries.
+#[test]
+fn nodes_that_hang_on_unread_pages_are_in_the_interval_or_doubted_whatever_the_budget_was() {
+    let base = generate::barabasi_albert(20_000, 4, 1).unwrap();
+    let mut edges = Vec::from_iter(base.edges().map(|(u, v)| (u.0, v.0)));
+    edges.extend((1..25_000).map(|node| (0, node)));
+    let graph = Csr::from_edges(25_000, &edges).unwrap();
+    let shuffled = |id: u32| f64::from(id.wrapping_mul(2_654_435_761));
+    let api = SimulatedApi::new(&graph)
+        .page_size(20)
+        .counts()
+        .list_order(shuffled);
+    let (mut reliable, mut wrong) = (0, 0);
+    for seed in 0..RUNS {
+        let mut survey = Survey::new(0).seed(seed).budget(300);
+        survey.run(|request| api.fetch(request)).unwrap();
+        survey.set_budget(3000);
+        survey.run(|request| api.fetch(request)).unwrap();
+        let leaves = survey.mean(|node| node.degree() == 1).unwrap();
+        reliable += u64::from(leaves.is_reliable());
+        wrong += u64::from(leaves.is_reliable() && !leaves.contains(0.2));
+    }
+    assert!(wrong < 9 && reliable > RUNS / 2, "{wrong} of {reliable}");
 }
 
 #[test]
-fn for_a_statistic_that_reads_steps_it_is_the_plain_walk() {
-    let run = |method| {
-        let survey = Survey::new(0).method(method).budget(600);
-        let mut survey = survey.plan_for(&Stat::clustering());
-        survey.run_on(&network()).unwrap();
-        draws(&survey)
-    };
-    assert_eq!(run(Method::Auto), run(Method::NonBacktracking));
+fn with_ids_it_covers_every_component_and_ends_exact() {
+    let pairs = (0..100).map(|pair| (300 + 2 * pair, 301 + 2 * pair));
+    let base = generate::barabasi_albert(300, 3, 1).unwrap();
+    let edges = Vec::from_iter(base.edges().map(|(u, v)| (u.0, v.0)).chain(pairs));
+    let graph = Csr::from_edges(510, &edges).unwrap();
+    let api = || SimulatedApi::new(&graph).id_space(4000);
+    for api in [api(), api().lookups(25).page_size(20), api().profiles()] {
+        let mut survey = Survey::new(0).offers(api.offers()).budget(100_000);
+        let stop = survey
+            .runner()
+            .ids(|n| n as u32)
+            .run(|request| api.fetch(request));
+        assert_eq!(stop, Ok(Stop::Exhausted));
+        let nodes = survey.estimate(&Stat::nodes()).unwrap();
+        assert_eq!((nodes.low, nodes.high), (Some(500.0), Some(500.0)));
+    }
 }
 
 /// Over 80 squared errors on each side, equal methods would show a gain of 2 about once in 500.
