@@ -4,6 +4,10 @@
 //! fetch, and then answers any number of questions, each as an [`Estimate`]: a value, a 95% interval,
 //! and a [`Doubt`] if that interval is not to be trusted. It does no I/O of its own.
 //!
+#![cfg_attr(
+    feature = "manual",
+    doc = "The [manual] explains the methods, and gives the measurements behind them."
+)]
 //! The tasks below run on a generated network, which stands in for your API.
 //!
 //! # Estimate a share
@@ -193,6 +197,7 @@
 //! | `serde` | `Survey::checkpoint` and `Survey::restore` |
 //! | `rayon` | [`walk::Bulk`] on all cores |
 //! | `petgraph` | conversions from and to petgraph |
+//! | `manual` | the manual, as pages of this reference |
 //!
 //! Each module here is also a crate that is useful alone: `walkest-graph`, `walkest-walk`,
 //! `walkest-diagnostics`, `walkest-estimate`, `walkest-rejection` and `walkest-method`.
@@ -247,20 +252,15 @@ pub use walkest_method as method;
 pub use walkest_rejection as rejection;
 pub use walkest_walk as walk;
 
-/// Makes a doctest of each Rust block in these pages of the repository.
-macro_rules! pages {
-    ($($name:ident $path:literal)*) => {$(
-        #[cfg(doctest)]
-        #[doc = include_str!(concat!("../../../", $path))]
-        mod $name {}
-    )*};
+/// The manual: one topic a page, with every measured figure.
+///
+/// Begin with [choosing a method](manual::choosing), [crawling a real API](manual::crawling) and
+/// [reading a result](manual::intervals).
+#[cfg(all(feature = "manual", any(doc, doctest)))]
+pub mod manual {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"));
 }
 
-pages! {
-    readme "README.md"
-    crawling "docs/crawling.md"
-    intervals "docs/intervals.md"
-    samplers "docs/samplers.md"
-    verifying "docs/verifying.md"
-    walk_estimate "docs/walk-estimate.md"
-}
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+mod readme {}

@@ -5,6 +5,7 @@ mod checkpoints;
 mod concurrency;
 mod fixtures;
 mod limits;
+mod manual;
 mod methods;
 mod monitor;
 mod offers;
