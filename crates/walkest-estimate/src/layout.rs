@@ -7,7 +7,7 @@ use crate::draw::Weighted;
 use crate::interval::Spread;
 use crate::linear::Linear;
 use crate::variance::{BATCHES, Chains, Rounds, Stratum};
-use crate::{Design, Doubt, Level, Sample, Series};
+use crate::{Design, Doubt, Level, Sample, Scale, Series};
 
 /// One of the samples in a pool.
 #[derive(Debug, Clone)]
@@ -28,6 +28,7 @@ pub(crate) struct Layout {
     pub(crate) level: Level,
     /// See [`Spread::bias`].
     bias: f64,
+    is_absolute: bool,
     /// Each series' batches, and its number of units.
     series: Vec<(Range<usize>, usize)>,
     /// The runs of batches that are independent of each other, and whether their checks count.
@@ -61,6 +62,7 @@ impl Layout {
             doubt: sample.doubt(),
             level: sample.level,
             bias: sample.bias,
+            is_absolute: sample.scale() == Scale::Absolute,
             ..Self::default()
         };
         for (series, part) in sample.part_ranges().zip(sample.parts()) {
@@ -160,10 +162,10 @@ impl Layout {
         sum
     }
 
-    /// Whether all that was random was drawn independently.
-    pub(crate) fn is_independent(&self) -> bool {
+    /// Whether all that was random was drawn independently from a frame of known size.
+    pub(crate) fn is_from_frame(&self) -> bool {
         let mut strata = self.strata.iter();
-        strata.all(|(_, stratum, _)| matches!(stratum, Stratum::Independent))
+        self.is_absolute && strata.all(|(_, stratum, _)| matches!(stratum, Stratum::Independent))
     }
 
     /// The influence of each batch's weight as it was before pooling. Raising it by `d` raises its

@@ -240,9 +240,7 @@ impl<'a> Size<'a> {
     ) -> Result<Estimate, EstimateError> {
         let (links, power) = (|degree: &f64| degree * share, self.open_power + 1);
         let (edges, spread) = self.expand(degrees.sum(links), power)?;
-        let spread = self
-            .degrees
-            .with_tails(spread, self.expansion(power), links);
+        let spread = degrees.with_tails(spread, self.expansion(power), links);
         // On a census, only rounding keeps the product from being whole.
         spread.proportional(if self.degrees.layout.is_exact() {
             edges.round()

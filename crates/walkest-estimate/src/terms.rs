@@ -100,7 +100,9 @@ impl<T> Terms<T> {
                 return f64::INFINITY;
             }
         }
-        let sum = |power| weights.values().map(|w| w.abs().powi(power)).sum::<f64>();
+        let mut weights: Vec<_> = weights.into_values().collect();
+        weights.sort_by(f64::total_cmp);
+        let sum = |power| weights.iter().map(|w| w.abs().powi(power)).sum::<f64>();
         (sum(1).powi(2) / sum(2)).max(0.0)
     }
 
@@ -130,7 +132,7 @@ impl<T> Terms<T> {
             .share(share.value, draws)?;
         // A group that hangs on few links can be large and still be missed by all that follow links.
         if hits == 0.0 && !self.layout.is_exact() {
-            let is_bounded = self.layout.is_independent();
+            let is_bounded = self.layout.is_from_frame();
             estimate.low = estimate.low.filter(|_| is_bounded || share.value < 0.5);
             estimate.high = estimate.high.filter(|_| is_bounded || share.value > 0.5);
         }

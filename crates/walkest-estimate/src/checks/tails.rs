@@ -21,6 +21,8 @@ fn hill(mut values: Vec<f64>) -> Option<(f64, f64)> {
         return None;
     }
     let (tail, &mut threshold, _) = values.select_nth_unstable_by(count, |a, b| b.total_cmp(a));
+    // The order of a sum must not depend on that of a hash table.
+    tail.sort_by(f64::total_cmp);
     let shape = tail.iter().map(|x| (x / threshold).ln()).sum::<f64>() / count as f64;
     let (upper, count) = (shape * (1.0 + (count as f64).sqrt().recip()), count as f64);
     Some((upper, threshold * count.powf(shape)))

@@ -323,15 +323,18 @@ fn a_small_part_beside_a_large_one_is_noticed_with_any_id() {
 }
 
 #[test]
-fn no_hit_gives_an_upper_bound() {
+fn no_hit_gives_an_upper_bound_if_ids_were_drawn() {
     let graph = generate::barabasi_albert(100_000, 3, 1).unwrap();
     for method in with_uniform(100_000) {
         let mut survey = Survey::new(0).method(method.clone()).draws(200);
         survey.run_on(&graph).unwrap();
         let share = survey.mean(|_| false).unwrap();
-        assert!(
-            share.value == 0.0 && share.high >= Some(0.018),
-            "{method:?}: {share}"
+        // What follows links can miss a large group that hangs on a few.
+        let least = matches!(method, Method::Uniform(_)).then_some(0.018);
+        assert_eq!(
+            (share.value, share.high.map(|high| high.min(0.018))),
+            (0.0, least),
+            "{method:?}"
         );
         let count = survey.estimate(&Stat::total(|_| false));
         assert!(!count.is_ok_and(|count| count.high == Some(0.0)));
