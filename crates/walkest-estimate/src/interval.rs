@@ -90,6 +90,7 @@ impl Spread {
     pub(crate) fn times(self, factor: f64) -> Self {
         Self {
             variance: self.variance * factor * factor,
+            unseen: self.unseen.map(|unseen| unseen * factor.abs()),
             ..self
         }
     }

@@ -18,6 +18,15 @@ struct Pooled {
     is_minor: bool,
 }
 
+/// When the checks of a stratum count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Checked {
+    Always,
+    /// It has little of a pool's weight, but the size rests on it.
+    InTotals,
+    Never,
+}
+
 /// A sample cut into batches of consecutive units, so that any figure's error takes constant time.
 ///
 /// Every variance is `sum_r (c_r . x)^2`, where `x` is the figure's influence by batch and the
@@ -31,8 +40,8 @@ pub(crate) struct Layout {
     is_absolute: bool,
     /// Each series' batches, and its number of units.
     series: Vec<(Range<usize>, usize)>,
-    /// The runs of batches that are independent of each other, and whether their checks count.
-    strata: Vec<(Range<usize>, Stratum, bool)>,
+    /// The runs of batches that are independent of each other.
+    strata: Vec<(Range<usize>, Stratum, Checked)>,
     /// The units in each batch, and their weight.
     units: Vec<f64>,
     weights: Vec<f64>,
@@ -53,7 +62,7 @@ impl Layout {
             series
         };
         let mut layout = Self::default();
-        layout.add(&Vec::from_iter(units.into_iter().map(blank)), true);
+        layout.add(&Vec::from_iter(units.into_iter().map(blank)), Checked::Always);
         layout
     }
 
@@ -67,7 +76,12 @@ impl Layout {
         };
         for (series, part) in sample.part_ranges().zip(sample.parts()) {
             let (first, is_minor) = (layout.batches(), sample.is_minor(series.clone()));
-            layout.add(&sample.series()[series], !is_minor);
+            let checked = match (is_minor, sample.gives_size(part)) {
+                (false, _) => Checked::Always,
+                (true, true) => Checked::InTotals,
+                (true, false) => Checked::Never,
+            };
+            layout.add(&sample.series()[series], checked);
             let weight = layout.weights[first..].iter().sum();
             if sample.parts().len() > 1 && weight != 0.0 {
                 layout.parts.push(Pooled {
@@ -83,14 +97,14 @@ impl Layout {
 
     /// Adds the series of one part. Its chains share the first [`BATCHES`], laid end to end in
     /// groups, so chains that disagree widen the interval as one slow chain would.
-    fn add<D: Weighted>(&mut self, all: &[Series<D>], is_checked: bool) {
+    fn add<D: Weighted>(&mut self, all: &[Series<D>], checked: Checked) {
         let is_chain = |one: &&Series<D>| one.design() == Design::Chain && one.units().len() > 0;
         let (first, chains) = (self.batches(), all.iter().filter(is_chain).count());
         let chains = Chains::new(chains);
         if let Some(chains) = chains {
             let batches = self.reserve(BATCHES);
             self.strata
-                .push((batches, Stratum::Chains(chains), is_checked));
+                .push((batches, Stratum::Chains(chains), checked));
         }
         let mut groups = chains.into_iter().flat_map(Chains::groups);
         for series in all {
@@ -126,7 +140,7 @@ impl Layout {
                     continue;
                 }
             };
-            self.strata.push((batches, stratum, is_checked));
+            self.strata.push((batches, stratum, checked));
         }
     }
 
@@ -197,7 +211,7 @@ impl Layout {
     /// `c_r . influence` for each contrast `c_r`.
     pub(crate) fn deviations(&self, influence: &[f64]) -> Vec<f64> {
         let unpooled = self.unpooled(influence);
-        let of = |(batches, stratum, _): &(Range<usize>, Stratum, bool)| {
+        let of = |(batches, stratum, _): &(Range<usize>, Stratum, Checked)| {
             stratum.deviations(&unpooled[batches.clone()], &self.units[batches.clone()])
         };
         let within = self.strata.iter().flat_map(of);
@@ -207,10 +221,13 @@ impl Layout {
     /// The sampling error of `figure`.
     pub(crate) fn spread(&self, figure: &Linear) -> Spread {
         let unpooled = self.unpooled(&figure.influence);
-        let of = |(batches, stratum, is_checked): &(Range<usize>, Stratum, bool)| {
+        // Scaling all weights alike leaves a ratio as it is.
+        let sum = |of: fn(f64) -> f64| figure.influence.iter().copied().map(of).sum::<f64>();
+        let is_total = sum(|x| x).abs() > 1e-6 * sum(f64::abs);
+        let of = |(batches, stratum, checked): &(Range<usize>, Stratum, Checked)| {
             let (parts, units) = (&unpooled[batches.clone()], &self.units[batches.clone()]);
             let spread = stratum.spread(parts, units);
-            if *is_checked {
+            if *checked == Checked::Always || *checked == Checked::InTotals && is_total {
                 stratum.checked(spread, parts, units)
             } else {
                 spread

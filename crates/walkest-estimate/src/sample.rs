@@ -307,6 +307,11 @@ impl<D: Weighted> Sample<D> {
         }
     }
 
+    /// Whether the size of the population rests on `part`.
+    pub(crate) fn gives_size(&self, part: &Part) -> bool {
+        self.scale == Scale::Absolute && part.size_share >= THRESHOLDS.minor_share
+    }
+
     /// The series of each part whose checks count.
     pub(crate) fn major_parts(&self) -> impl Iterator<Item = &[Series<D>]> {
         let major = self.part_ranges().filter(|p| !self.is_minor(p.clone()));

@@ -7,7 +7,7 @@ use crate::interval::Spread;
 use crate::linear::Linear;
 use crate::overlap;
 use crate::terms::Terms;
-use crate::{Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value};
+use crate::{Design, Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value};
 
 /// Whether every entry of a list is a link that a walk could cross.
 #[derive(Debug, Clone, Copy)]
@@ -180,7 +180,8 @@ impl<'a> Size<'a> {
     /// The relative standard error of the number of nodes.
     fn roughness(&self) -> f64 {
         let nodes = self.scaled(self.degrees.sum(|_| 1.0));
-        self.degrees.layout.spread(&nodes).variance.sqrt() / nodes.value
+        let spread = self.degrees.layout.spread(&nodes);
+        spread.widening * spread.variance.sqrt() / nodes.value
     }
 
     /// What a weighted sum is multiplied by, with this power of the open share.
@@ -192,7 +193,15 @@ impl<'a> Size<'a> {
     /// The total that a weighted `sum` stands for, times this power of the open share, and its error.
     fn expand(&self, sum: Linear, open_power: i32) -> Result<(f64, Spread), EstimateError> {
         let total = self.scaled(sum);
-        let spread = self.degrees.layout.spread(&total).doubting(self.doubt);
+        let mut spread = self.degrees.layout.spread(&total).doubting(self.doubt);
+        let has_rounds = self.sample.series().iter().any(|one| one.design() == Design::Rounds);
+        if has_rounds && self.scale.is_none() {
+            let error = self.roughness();
+            let unseen = THRESHOLDS.size_skew * error.min(1.0).powi(2) * total.value.abs();
+            spread.unseen[usize::from(total.value > 0.0)] += unseen;
+            let is_guess = error > THRESHOLDS.guessed_total;
+            spread = spread.doubting(is_guess.then_some(Doubt::TooFewDraws));
+        }
         if open_power == 0 {
             return Ok((total.value, spread));
         }

@@ -9,7 +9,7 @@ use walkest_graph::{Cache, Choose, Graph, Map, NodeId, Stream};
 
 use super::THRESHOLDS;
 use super::connectivity::{join, root};
-use crate::{Draw, Sample};
+use crate::Sample;
 
 /// The least and the most walks. There are fewer where each takes longer.
 const PROBES: (f64, f64) = (128.0, 1024.0);
@@ -23,33 +23,34 @@ pub(crate) fn has_traps(cache: &Cache, sample: &Sample) -> bool {
     let count = |(exits, all), &to| (exits + f64::from(list(to).is_empty()), all + 1.0);
     let (exits, all) = entries.fold((0.0, 0.0), count);
     let (conductance, (by_count, by_weight)) = (exits / all, THRESHOLDS.trapped_time);
+    let (mut places, mut nodes) = (Map::default(), Vec::<(NodeId, f64)>::new());
+    for draw in sample.draws().filter(|draw| !draw.stated) {
+        let place = *places.entry(draw.node).or_insert(nodes.len());
+        nodes.resize(nodes.len().max(place + 1), (draw.node, 0.0));
+        nodes[place].1 += draw.weight;
+    }
     conductance * MOST_STEPS as f64 > THRESHOLDS.trap_steps
-        && (trapped_time(cache, sample, conductance, |_| 1.0) > by_count
-            || trapped_time(cache, sample, conductance, |draw| draw.weight) > by_weight)
+        && (trapped_time(cache, &nodes, conductance, |_| 1.0) > by_count
+            || trapped_time(cache, &nodes, conductance, |weight| weight.max(0.0)) > by_weight)
 }
 
-/// `sqrt(sum t_g^2)` over the traps `g`, where `t_g` is the mean time that a walk from a draw
-/// spends in `g`, in units of `1 / conductance`. Draws are picked in proportion to `chance`.
-fn trapped_time(cache: &Cache, sample: &Sample, conductance: f64, chance: fn(&Draw) -> f64) -> f64 {
-    let starts = || {
-        sample
-            .draws()
-            .filter(|draw| !draw.stated && draw.weight > 0.0)
-    };
+/// `sqrt(sum t_g^2)` over the traps `g`, where `t_g` is the mean time that a walk spends in `g`, in
+/// units of `1 / conductance`. It starts at one of `nodes`, by the `chance` of that node's weight.
+fn trapped_time(cache: &Cache, nodes: &[(NodeId, f64)], conductance: f64, chance: fn(f64) -> f64) -> f64 {
     let probes = (8.0 * PROBES.1 * conductance).clamp(PROBES.0, PROBES.1);
-    let spacing = starts().map(|draw| chance(&draw)).sum::<f64>() / probes;
+    let spacing = nodes.iter().map(|node| chance(node.1)).sum::<f64>() / probes;
     let long = (THRESHOLDS.trap_steps / conductance) as usize;
 
     // Long walks that share a node are in one trap.
     let (mut finders, mut parents, mut times) = (Map::default(), Vec::new(), Vec::new());
     let (mut stream, mut due, mut path) = (Stream::new(0, 0), 0.5, Vec::new());
-    for start in starts().filter(|_| spacing.is_normal()) {
-        due += chance(&start) / spacing;
+    for &(start, weight) in nodes.iter().filter(|_| spacing.is_normal()) {
+        due += chance(weight) / spacing;
         while due >= 1.0 {
             due -= 1.0;
             walk(
                 cache,
-                start.node,
+                start,
                 MOST_STEPS.min(16 * long),
                 &mut stream,
                 &mut path,

@@ -62,6 +62,11 @@ pub(crate) struct Thresholds {
     pub(crate) rough_size: f64,
     /// Past this one, a size rests on a handful of overlaps.
     pub(crate) guessed_size: f64,
+    /// And past this one, a size from rounds rests on a few heavy weights.
+    pub(crate) guessed_total: f64,
+    /// A total from rounds is usually low, by more the rougher it is. With the relative standard error
+    /// `e` of the size, its interval reaches up by a further share `size_skew * e^2`.
+    pub(crate) size_skew: f64,
     /// The equal batches, of 128, that the links of hubs must be worth in a figure that they decide.
     pub(crate) hub_batches: f64,
 
@@ -98,6 +103,8 @@ pub(crate) struct Thresholds {
     /// The Pareto shape at which an interval starts to widen, and that at which it is doubted.
     /// Pareto-smoothed importance sampling has its limit at 0.7.
     pub(crate) pareto_shape: (f64, f64),
+    /// Where it starts to widen if the largest values are at least twice as likely to be drawn.
+    pub(crate) favoured_shape: f64,
 
     /// The p-value under which values are not missing at random, and that over which their pattern
     /// fits resampling.
@@ -125,6 +132,8 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     safety_margin: 64,
     rough_size: 0.25,
     guessed_size: 0.5,
+    guessed_total: 0.25,
+    size_skew: 13.0,
     hub_batches: 32.0,
     thin_frontier: (0.75, 0.15),
     trap_steps: 8.0,
@@ -139,5 +148,6 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     least_failures: 3,
     tail_size: 2.0,
     pareto_shape: (0.3, 0.67),
+    favoured_shape: 0.58,
     missingness: (1e-4, 0.01),
 };

@@ -11,9 +11,18 @@ use crate::Doubt;
 use crate::interval::Spread;
 use crate::terms::Terms;
 
-/// The Pareto shape of the positive `values`, one standard error above Hill's estimate, and the
-/// largest value that such a law usually gives. A sample that lacks its tail has too low a shape.
-fn hill(mut values: Vec<f64>) -> Option<(f64, f64)> {
+/// A Pareto law, fitted to the largest values.
+struct Tail {
+    /// One standard error above Hill's estimate, which is too low in a sample that lacks its tail.
+    shape: f64,
+    /// Where it begins.
+    threshold: f64,
+    /// The largest value that it usually gives in a sample of this size.
+    largest: f64,
+}
+
+/// The tail of the positive `values`, if there are enough.
+fn hill(mut values: Vec<f64>) -> Option<Tail> {
     let count = THRESHOLDS.tail_size * (values.len() as f64).sqrt();
     values.retain(|&x| x > 0.0);
     let count = (count as usize).min(values.len() / 3);
@@ -24,8 +33,11 @@ fn hill(mut values: Vec<f64>) -> Option<(f64, f64)> {
     // The order of a sum must not depend on that of a hash table.
     tail.sort_by(f64::total_cmp);
     let shape = tail.iter().map(|x| (x / threshold).ln()).sum::<f64>() / count as f64;
-    let (upper, count) = (shape * (1.0 + (count as f64).sqrt().recip()), count as f64);
-    Some((upper, threshold * count.powf(shape)))
+    Some(Tail {
+        shape: shape * (1.0 + (count as f64).sqrt().recip()),
+        threshold,
+        largest: threshold * (count as f64).powf(shape),
+    })
 }
 
 impl<T> Terms<T> {
@@ -52,9 +64,8 @@ impl<T> Terms<T> {
             // The far quartile is the origin, so that neither a shift nor the tail itself matters.
             let origin = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
             let excess = |value: f64| (sign * (value - origin)).max(0.0);
-            let of_values = hill(values.iter().copied().map(excess).collect());
-            let Some((of_values, _)) = of_values.filter(|&(k, _)| k > THRESHOLDS.pareto_shape.0)
-            else {
+            let tail = hill(values.iter().copied().map(excess).collect());
+            let Some(tail) = tail.filter(|tail| tail.shape > THRESHOLDS.pareto_shape.0) else {
                 continue;
             };
             // A control variate cancels against the other terms of its node.
@@ -62,14 +73,24 @@ impl<T> Terms<T> {
             for term in random() {
                 *sums.entry(term.source).or_default() += term.weight * excess(residual(&term.item));
             }
-            let Some((of_terms, largest)) = hill(sums.into_values().collect()) else {
+            let Some(terms) = hill(sums.into_values().collect()) else {
                 continue;
             };
-            let (shape, most) = (of_values.min(of_terms), THRESHOLDS.pareto_shape.1);
+            let (shape, most) = (tail.shape.min(terms.shape), THRESHOLDS.pareto_shape.1);
             // A typical sample ends at `largest`. Under the law, the sum lacks `k / (1 - k)` times that.
-            let (k, least) = (shape.min(most), THRESHOLDS.pareto_shape.0);
+            let k = shape.min(most);
+            // Where the design favours large values, as links do hubs, few are left unseen.
+            let mean_weight = |from: f64| {
+                let above = random().filter(|term| excess(residual(&term.item)) >= from);
+                let (sum, count) = above.fold((0.0, 0.0), |(s, n), term| (s + term.weight.abs(), n + 1.0));
+                sum / count
+            };
+            let least = match mean_weight(tail.threshold) < mean_weight(0.0) / 2.0 {
+                true => THRESHOLDS.favoured_shape,
+                false => THRESHOLDS.pareto_shape.0,
+            };
             let odds = |k: f64| k / (1.0 - k);
-            spread.unseen[end] += (odds(k) - odds(least)).max(0.0) * largest * scale;
+            spread.unseen[end] += (odds(k) - odds(least)).max(0.0) * terms.largest * scale;
             spread = spread.doubting((shape > most).then_some(Doubt::HeavyTail));
         }
         spread
