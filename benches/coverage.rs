@@ -10,6 +10,9 @@
 //!
 //! `cargo bench --bench coverage -- FOLDER suite=hard [kinds=chains,traps,...] [runs=100] [seed=0]`
 //! runs the [hard suite](walkest_benches::hard) instead. `seed` also generates its graphs.
+//!
+//! `cargo bench --bench coverage -- FOLDER suite=forecast [stats=degree,nodes] [runs=9] [percent=1] [precision=0.05]`
+//! compares the forecasts made at that budget with the requests after which `until` stops.
 
 use std::error::Error;
 
@@ -227,12 +230,56 @@ fn hard_suite(options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Each forecast against the median of the requests that the precision took.
+fn forecasts(options: &Options) -> Result<()> {
+    let (first, precision) = (options.get("seed", 0)?, options.get("precision", 0.05)?);
+    let names = options.get("stats", "degree,nodes".to_owned())?;
+    let (mut of_cells, mut of_runs) = (Vec::new(), Vec::new());
+    println!("| graph | statistic | median forecast | median requests |\n|---|---|---|---|");
+    for data in options.datasets(&QUERY_GRAPHS)? {
+        let data = data?;
+        for name in names.split(',') {
+            let stat = Cell::new(name, &data)?.stat;
+            let (mut foreseen, mut spent) = (Vec::new(), Vec::new());
+            for seed in first..first + options.get("runs", 9)? {
+                let budget = data.budget(options.get("percent", 1.0)?);
+                let mut survey = survey(options, &data, seed)?.budget(budget);
+                survey.run_on(&data.graph)?;
+                foreseen.extend(survey.forecast(&stat, precision).map(|n| n as f64));
+                survey.set_budget(u64::MAX);
+                survey
+                    .runner()
+                    .until(&stat, precision)
+                    .run_on(&data.graph)?;
+                spent.push(survey.requests() as f64);
+            }
+            let [forecast, spent] = [&foreseen, &spent].map(|all| median(all.iter().copied()));
+            println!("| {} | {name} | {forecast:.0} | {spent:.0} |", data.name);
+            of_cells.push(forecast / spent);
+            of_runs.extend(foreseen.iter().map(|forecast| forecast / spent));
+        }
+    }
+    println!("\n| forecasts | within a factor of 1.5 % | of 2 % |\n|---|---|---|");
+    for (name, ratios) in [("medians", of_cells), ("single runs", of_runs)] {
+        let within = |factor: f64| {
+            ratios
+                .iter()
+                .filter(|r| r.ln().abs() <= factor.ln())
+                .count()
+        };
+        let [near, far] = [1.5, 2.0].map(|factor| percent(within(factor), ratios.len()));
+        println!("| {name} | {near:.0} | {far:.0} |");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let Some(options) = Options::from_args() else {
         return Ok(());
     };
     match options.get("suite", "usual".to_owned())?.as_str() {
         "usual" => {}
+        "forecast" => return forecasts(&options),
         "hard" => return hard_suite(&options),
         other => return Err(format!("there is no suite {other}").into()),
     }

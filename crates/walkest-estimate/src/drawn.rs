@@ -32,6 +32,9 @@ pub struct Drawn {
     pub connected: bool,
     /// Whether the user chose the burn-in or the number of draws, so that no more may be dropped.
     pub fixed_burn_in: bool,
+    /// Whether the method counts what it has fetched exactly, now or once it has enough, so that its
+    /// error falls faster than as a square root. Only forecasts depend on it.
+    pub counts_fetched: bool,
 }
 
 impl Drawn {
@@ -47,6 +50,7 @@ impl Drawn {
             imputed_degrees: Vec::new(),
             connected: true,
             fixed_burn_in: false,
+            counts_fetched: false,
         }
     }
 

@@ -62,7 +62,10 @@ impl Layout {
             series
         };
         let mut layout = Self::default();
-        layout.add(&Vec::from_iter(units.into_iter().map(blank)), Checked::Always);
+        layout.add(
+            &Vec::from_iter(units.into_iter().map(blank)),
+            Checked::Always,
+        );
         layout
     }
 

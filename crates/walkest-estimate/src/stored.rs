@@ -21,6 +21,8 @@ struct StoredDrawn {
     imputed_degrees: Vec<(NodeId, [u32; 2])>,
     connected: bool,
     fixed_burn_in: bool,
+    #[serde(default)]
+    counts_fetched: bool,
 }
 
 /// A sample as columns of integers, most of them small.
@@ -173,6 +175,7 @@ impl Serialize for Drawn {
             imputed_degrees: self.imputed_degrees.clone(),
             connected: self.connected,
             fixed_burn_in: self.fixed_burn_in,
+            counts_fetched: self.counts_fetched,
         };
         stored.serialize(serializer)
     }
@@ -192,6 +195,7 @@ impl<'de> Deserialize<'de> for Drawn {
             imputed_degrees: stored.imputed_degrees,
             connected: stored.connected,
             fixed_burn_in: stored.fixed_burn_in,
+            counts_fetched: stored.counts_fetched,
         })
     }
 }

@@ -121,9 +121,8 @@ impl<K: Key, P> Survey<K, P> {
     /// The requests, all told, after which the interval of `stat` should be within `precision` of its
     /// value. `None` if there is no interval to go by, or `precision` is not positive.
     ///
-    /// It takes the error to fall as the square root of the requests, and never exceeds the likely
-    /// cost of fetching every node. Expect it to be right to a factor of two, and high for a size
-    /// or a large share of the graph, where the error falls faster.
+    /// It rests on the present standard error, so expect it to be right to a factor of two, and
+    /// better as the run goes on. See [`Evidence::growth_for`](crate::Evidence::growth_for).
     ///
     /// ```
     /// use walkest::{Stat, Survey, graph::generate};
@@ -134,20 +133,7 @@ impl<K: Key, P> Survey<K, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn forecast(&self, stat: &Stat<'_, K, P>, precision: f64) -> Option<u64> {
-        let reached = self
-            .estimate(stat)
-            .ok()?
-            .precision()
-            .filter(|_| precision > 0.0)?;
-        let fetched = self.crawl.fetched().len() as f64;
-        let nodes = self
-            .estimate(&Stat::nodes())
-            .ok()
-            .filter(Estimate::is_reliable);
-        let everything = nodes
-            .and_then(|nodes| nodes.high)
-            .map_or(f64::INFINITY, |nodes| nodes / fetched);
-        let growth = (reached / precision).powi(2).min(everything).max(1.0);
+        let growth = self.evidence().growth_for(stat, precision)?;
         Some((self.spent() as f64 * growth).ceil() as u64)
     }
 

@@ -36,7 +36,12 @@ pub(crate) fn has_traps(cache: &Cache, sample: &Sample) -> bool {
 
 /// `sqrt(sum t_g^2)` over the traps `g`, where `t_g` is the mean time that a walk spends in `g`, in
 /// units of `1 / conductance`. It starts at one of `nodes`, by the `chance` of that node's weight.
-fn trapped_time(cache: &Cache, nodes: &[(NodeId, f64)], conductance: f64, chance: fn(f64) -> f64) -> f64 {
+fn trapped_time(
+    cache: &Cache,
+    nodes: &[(NodeId, f64)],
+    conductance: f64,
+    chance: fn(f64) -> f64,
+) -> f64 {
     let probes = (8.0 * PROBES.1 * conductance).clamp(PROBES.0, PROBES.1);
     let spacing = nodes.iter().map(|node| chance(node.1)).sum::<f64>() / probes;
     let long = (THRESHOLDS.trap_steps / conductance) as usize;

@@ -103,7 +103,7 @@ pub(crate) struct Thresholds {
     /// The Pareto shape at which an interval starts to widen, and that at which it is doubted.
     /// Pareto-smoothed importance sampling has its limit at 0.7.
     pub(crate) pareto_shape: (f64, f64),
-    /// Where it starts to widen if the largest values are at least twice as likely to be drawn.
+    /// What is taken off the shape if the largest values are at least twice as likely to be drawn.
     pub(crate) favoured_shape: f64,
 
     /// The p-value under which values are not missing at random, and that over which their pattern
@@ -148,6 +148,6 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     least_failures: 3,
     tail_size: 2.0,
     pareto_shape: (0.3, 0.67),
-    favoured_shape: 0.58,
+    favoured_shape: 0.35,
     missingness: (1e-4, 0.01),
 };

@@ -76,19 +76,19 @@ impl<T> Terms<T> {
             let Some(terms) = hill(sums.into_values().collect()) else {
                 continue;
             };
-            let (shape, most) = (tail.shape.min(terms.shape), THRESHOLDS.pareto_shape.1);
-            // A typical sample ends at `largest`. Under the law, the sum lacks `k / (1 - k)` times that.
-            let k = shape.min(most);
             // Where the design favours large values, as links do hubs, few are left unseen.
             let mean_weight = |from: f64| {
                 let above = random().filter(|term| excess(residual(&term.item)) >= from);
-                let (sum, count) = above.fold((0.0, 0.0), |(s, n), term| (s + term.weight.abs(), n + 1.0));
+                let (sum, count) =
+                    above.fold((0.0, 0.0), |(s, n), term| (s + term.weight.abs(), n + 1.0));
                 sum / count
             };
-            let least = match mean_weight(tail.threshold) < mean_weight(0.0) / 2.0 {
-                true => THRESHOLDS.favoured_shape,
-                false => THRESHOLDS.pareto_shape.0,
-            };
+            let is_favoured = mean_weight(tail.threshold) < mean_weight(0.0) / 2.0;
+            let shape =
+                tail.shape.min(terms.shape) - f64::from(is_favoured) * THRESHOLDS.favoured_shape;
+            let (least, most) = THRESHOLDS.pareto_shape;
+            // A typical sample ends at `largest`. Under the law, the sum lacks `k / (1 - k)` times that.
+            let k = shape.min(most);
             let odds = |k: f64| k / (1.0 - k);
             spread.unseen[end] += (odds(k) - odds(least)).max(0.0) * terms.largest * scale;
             spread = spread.doubting((shape > most).then_some(Doubt::HeavyTail));

@@ -2,6 +2,7 @@
 
 mod audit;
 mod figures;
+mod forecast;
 
 use std::fmt;
 use std::sync::OnceLock;

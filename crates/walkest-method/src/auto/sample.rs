@@ -85,6 +85,7 @@ impl Auto {
             (None, walk) => walk,
         };
         let mut drawn = Drawn::new(nodes(|_| true));
+        drawn.counts_fetched = true;
         if drawn.nodes.draws().any(|draw| draw.stated) {
             // Where lists state degrees, the rounds seldom fetch a node that leads nowhere.
             drawn.fetched = Some(match access.stated.filter(|_| self.walk.steps > 0) {
