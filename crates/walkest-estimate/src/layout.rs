@@ -171,6 +171,17 @@ impl Layout {
         self.exact.len() == self.units.len() && self.imputed.is_empty()
     }
 
+    /// The influence on `figure` of each batch that was drawn at random.
+    pub(crate) fn random(&self, figure: &Linear) -> impl Iterator<Item = f64> {
+        let batches = (0..self.batches()).filter(|&batch| self.is_random(batch));
+        batches.map(|batch| figure.influence[batch])
+    }
+
+    pub(crate) fn has_rounds(&self) -> bool {
+        let mut strata = self.strata.iter();
+        strata.any(|(_, stratum, _)| matches!(stratum, Stratum::Rounds(_)))
+    }
+
     /// `sum` without its imputed terms.
     pub(crate) fn observed(&self, mut sum: Linear) -> Linear {
         for &batch in &self.imputed {

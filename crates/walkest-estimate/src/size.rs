@@ -7,9 +7,7 @@ use crate::interval::Spread;
 use crate::linear::Linear;
 use crate::overlap;
 use crate::terms::Terms;
-use crate::{
-    Design, Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value,
-};
+use crate::{Doubt, Draw, Estimate, EstimateError, Level, Links, Overlap, Sample, Scale, Value};
 
 /// Whether every entry of a list is a link that a walk could cross.
 #[derive(Debug, Clone, Copy)]
@@ -196,12 +194,7 @@ impl<'a> Size<'a> {
     fn expand(&self, sum: Linear, open_power: i32) -> Result<(f64, Spread), EstimateError> {
         let total = self.scaled(sum);
         let mut spread = self.degrees.layout.spread(&total).doubting(self.doubt);
-        let has_rounds = self
-            .sample
-            .series()
-            .iter()
-            .any(|one| one.design() == Design::Rounds);
-        if has_rounds && self.scale.is_none() {
+        if self.degrees.layout.has_rounds() && self.scale.is_none() {
             let error = self.roughness();
             let unseen = THRESHOLDS.size_skew * error.min(1.0).powi(2) * total.value.abs();
             spread.unseen[usize::from(total.value > 0.0)] += unseen;

@@ -3,8 +3,10 @@
 use std::ops::RangeBounds;
 
 use crate::checks::THRESHOLDS;
+use crate::linear::Linear;
 use crate::links::Link;
 use crate::terms::{Term, Terms};
+use crate::variance::BATCHES;
 use crate::{Doubt, Estimate, EstimateError, Links};
 
 impl Link {
@@ -72,9 +74,15 @@ impl Links {
     /// Doubts a figure that hubs decide, if a few batches hold most of their links: the sample has
     /// then probably missed larger hubs, as a uniform one usually does.
     fn led_by_hubs(&self, mut estimate: Estimate) -> Estimate {
-        let paths = self.terms.sum(Link::others);
-        let batches = paths.value.powi(2) / paths.influence.iter().map(|x| x * x).sum::<f64>();
-        if batches < THRESHOLDS.hub_batches && !self.terms.layout.is_exact() {
+        let layout = &self.terms.layout;
+        let squares = |sum: &Linear| layout.random(sum).map(|x| x * x).sum::<f64>();
+        let (paths, links) = (self.terms.sum(Link::others), self.terms.sum(|_| 1.0));
+        // Rounds are few and uneven by design, so they are judged by how the links themselves fall.
+        let batches = match layout.has_rounds() {
+            true => layout.random(&links).sum::<f64>().powi(2) / squares(&links),
+            false => BATCHES as f64,
+        };
+        if paths.value.powi(2) < THRESHOLDS.hub_batches * batches * squares(&paths) {
             estimate.doubt.get_or_insert(Doubt::TooFewDraws);
         }
         estimate

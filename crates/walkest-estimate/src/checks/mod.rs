@@ -67,7 +67,7 @@ pub(crate) struct Thresholds {
     /// A total from rounds is usually low, by more the rougher it is. With the relative standard error
     /// `e` of the size, its interval reaches up by a further share `size_skew * e^2`.
     pub(crate) size_skew: f64,
-    /// The equal batches, of 128, that the links of hubs must be worth in a figure that they decide.
+    /// The share of the batches that the links of hubs must be worth in a figure that they decide.
     pub(crate) hub_batches: f64,
 
     /// In a small world the frontier is shrinking by the time that it has this few nodes for each
@@ -134,7 +134,7 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     guessed_size: 0.5,
     guessed_total: 0.25,
     size_skew: 13.0,
-    hub_batches: 32.0,
+    hub_batches: 0.25,
     thin_frontier: (0.75, 0.15),
     trap_steps: 8.0,
     trapped_time: (0.45, 1.3),

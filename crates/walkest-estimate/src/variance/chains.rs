@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::{BATCHES, centred, power_sum, sparse};
+use super::{BATCHES, centred, power_sum, skewness_allowance, sparse};
 use crate::Doubt;
 use crate::checks::THRESHOLDS;
 use crate::interval::Spread;
@@ -107,7 +107,8 @@ impl Chains {
         }
         // A few cosine terms may be small by chance. Batches are seldom better than independent.
         let independent = power_sum(&errors, 2);
-        spread.widening = (independent / spread.variance).sqrt().max(1.0);
+        spread.widening =
+            (independent / spread.variance).sqrt().max(1.0) * skewness_allowance(&errors);
         let variance = long_run(&errors, cosines(units));
         let autocorrelation_time = (variance / independent).max(1.0);
         let count = self.count as f64;

@@ -69,11 +69,15 @@ fn independent(mut spread: Spread, parts: &[f64], units: &[f64]) -> Spread {
         // as reliable just the samples that missed the tail.
         let freedom = 2.0 * squares * squares / power_sum(&errors, 4);
         spread.freedom = spread.freedom.min(freedom.max(THRESHOLDS.least_freedom));
-        // The first term of Edgeworth's series moves an end out by this much.
-        let skewness = (power_sum(&errors, 3) / squares.powf(1.5)).abs().min(1.0);
-        spread.widening = 1.0 + 0.75 * skewness;
+        spread.widening = skewness_allowance(&errors);
     }
     spread.doubting(sparse(parts.iter()))
+}
+
+/// How many times further the first term of Edgeworth's series moves an end of the interval.
+fn skewness_allowance(errors: &[f64]) -> f64 {
+    let skewness = power_sum(errors, 3) / power_sum(errors, 2).powf(1.5);
+    1.0 + 0.75 * skewness.abs().min(1.0)
 }
 
 /// Each batch's part in a figure, less its due by the units that it holds. Those with none get 0.
