@@ -203,7 +203,7 @@ pub enum Doubt {
         "parts of this graph hang on few links, and some may have been missed; raise the budget, or draw ids"
     )]
     Bottleneck,
-    /// The totals of the rounds keep rising, because the early ones missed much of the graph.
+    /// The totals of the rounds keep rising, or the size is far below what has been seen.
     #[error("the estimated size is still rising; raise the budget")]
     Growing,
     /// The largest values follow a Pareto law with a shape over about 0.6, so those not drawn decide the sum.

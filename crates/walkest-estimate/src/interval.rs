@@ -128,7 +128,7 @@ impl Spread {
             (None, Some(Doubt::NoVariation))
         } else {
             let reach = Some(self.reach()).filter(|r| r.is_finite());
-            let few = reach.is_none() || self.freedom < THRESHOLDS.least_freedom;
+            let few = reach.is_none() || self.freedom < THRESHOLDS.doubted_freedom;
             (reach.map(ends), few.then_some(Doubt::TooFewDraws))
         };
         let (low, high) = ends.unzip();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use walkest_graph::Set;
+
 use crate::checks::THRESHOLDS;
 use crate::draw::Weighted;
 use crate::interval::Spread;
@@ -38,6 +40,8 @@ pub(crate) struct Layout {
     /// See [`Spread::bias`].
     bias: f64,
     is_absolute: bool,
+    /// Whether so many different nodes were drawn that a few of them are a rare group.
+    pub(crate) has_many_sources: bool,
     /// Each series' batches, and its number of units.
     series: Vec<(Range<usize>, usize)>,
     /// The runs of batches that are independent of each other.
@@ -70,7 +74,11 @@ impl Layout {
     }
 
     pub(crate) fn new<D: Weighted>(sample: &Sample<D>) -> Self {
+        let mut sources = Set::default();
+        let is_many =
+            |draw: D| sources.insert(draw.source()) && sources.len() >= THRESHOLDS.least_lists;
         let mut layout = Self {
+            has_many_sources: sample.draws().any(is_many),
             doubt: sample.doubt(),
             level: sample.level,
             bias: sample.bias,

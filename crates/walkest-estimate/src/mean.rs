@@ -65,7 +65,9 @@ impl Sample {
         let spread = spread.of_unit_variance(squares * weight / denominator.value.powi(2));
         let scale = denominator.value.recip();
         let residual = |(a, b): &(f64, f64)| (a - ratio.value * b) * scale.signum();
-        let spread = terms.with_tails(spread, scale.abs(), residual);
+        let spread = terms
+            .with_tails(spread, scale.abs(), residual)
+            .doubting(terms.group_rarity());
         if terms
             .terms
             .iter()

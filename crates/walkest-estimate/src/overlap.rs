@@ -124,7 +124,7 @@ pub(crate) fn nodes(
     Ok((observed.value > 0.0).then(|| &expected / &observed))
 }
 
-/// The visits that may be paired. Stated draws only correct them, and have no list.
+/// The draws that may be paired. Stated ones have no list, so they count only as repeats.
 fn timed(
     sample: &Sample,
     layout: &Layout,
@@ -152,10 +152,9 @@ fn timed(
     for (index, series) in all.iter().enumerate() {
         for (unit, members) in series.units().enumerate() {
             let time = (index % CLASSES, unit * SLOTS / longest);
-            for draw in members
-                .iter()
-                .filter(|draw| !draw.stated && time.1 >= margin.head)
-            {
+            for draw in members.iter().filter(|draw| {
+                (!draw.stated || overlap == Overlap::Repeats) && time.1 >= margin.head
+            }) {
                 let degree = match overlap {
                     Overlap::Repeats => 1,
                     _ => graph.degree(draw.node).map_err(unfetched)?,

@@ -63,6 +63,8 @@ pub struct Size<'a> {
     open_power: i32,
     /// The nodes that are known to exist.
     known: f64,
+    /// The least relative standard error that the number of nodes can have.
+    least_error: f64,
     doubt: Option<Doubt>,
 }
 
@@ -89,7 +91,9 @@ impl<'a> Size<'a> {
         openness: Openness<'_>,
     ) -> Result<Self, EstimateError> {
         if sample.scale() == Scale::Absolute {
-            return Self::unscaled(sample, graph, openness);
+            let mut size = Self::unscaled(sample, graph, openness)?;
+            size.doubt = size.doubt_of(sample.weight());
+            return Ok(size);
         }
         let by = |overlap| Self::by(overlap, sample, graph, openness);
         let roughness =
@@ -133,7 +137,13 @@ impl<'a> Size<'a> {
         let nodes = nodes.ok_or(EstimateError::NoOverlap { at_least })?;
         size.scale = Some(&nodes / &size.degrees.layout.observed(size.degrees.weight()?));
         size.open_power = i32::from(check);
-        size.doubt = (size.roughness() > THRESHOLDS.guessed_size).then_some(Doubt::TooFewDraws);
+        if overlap == Overlap::Repeats {
+            size.least_error = size.error_of_repeats(nodes.value);
+        }
+        let is_guess = size.roughness() > THRESHOLDS.guessed_size;
+        size.doubt = size
+            .doubt_of(nodes.value)
+            .or(is_guess.then_some(Doubt::TooFewDraws));
         Ok(size)
     }
 
@@ -166,9 +176,32 @@ impl<'a> Size<'a> {
             scale: None,
             open,
             open_power: 0,
+            least_error: 0.0,
             known: visited.map(|draw| draw.node).collect::<Set<_>>().len() as f64,
             doubt: None,
         })
+    }
+
+    /// Doubts a size that is far below the number of nodes drawn, some of which may be private.
+    fn doubt_of(&self, nodes: f64) -> Option<Doubt> {
+        let drawn: Set<_> = self.sample.observed().map(|draw| draw.node).collect();
+        (2.0 * nodes < drawn.len() as f64).then_some(Doubt::Growing)
+    }
+
+    /// The relative error of a count of repeats among this many `nodes`: `sqrt(2 nodes) / n`, with
+    /// Kish's count `n` of the draws. Repeats of the heaviest draws are rare, so a sample seldom shows it.
+    fn error_of_repeats(&self, nodes: f64) -> f64 {
+        let mut terms: Vec<_> = self.degrees.terms.iter().enumerate().collect();
+        terms.retain(|(_, term)| self.degrees.layout.is_random(term.batch));
+        terms.sort_by_key(|(_, term)| (term.batch, term.source));
+        // A control variate cancels against the other terms of its node.
+        let groups = terms.chunk_by(|a, b| (a.1.batch, a.1.source) == (b.1.batch, b.1.source));
+        let mut weights: Vec<(usize, f64)> = groups
+            .map(|same| (same[0].0, same.iter().map(|t| t.1.weight).sum()))
+            .collect();
+        weights.sort_by_key(|&(first, _)| first);
+        let sum = |power| weights.iter().map(|(_, w)| w.powi(power)).sum::<f64>();
+        (2.0 * nodes).sqrt() * sum(2) / sum(1).powi(2)
     }
 
     fn scaled(&self, sum: Linear) -> Linear {
@@ -181,7 +214,7 @@ impl<'a> Size<'a> {
     fn roughness(&self) -> f64 {
         let nodes = self.scaled(self.degrees.sum(|_| 1.0));
         let spread = self.degrees.layout.spread(&nodes);
-        spread.widening * spread.variance.sqrt() / nodes.value
+        (spread.widening * spread.variance.sqrt() / nodes.value).max(self.least_error)
     }
 
     /// What a weighted sum is multiplied by, with this power of the open share.
@@ -194,6 +227,10 @@ impl<'a> Size<'a> {
     fn expand(&self, sum: Linear, open_power: i32) -> Result<(f64, Spread), EstimateError> {
         let total = self.scaled(sum);
         let mut spread = self.degrees.layout.spread(&total).doubting(self.doubt);
+        if spread.variance > 0.0 {
+            let least = self.least_error * total.value.abs() / spread.variance.sqrt();
+            spread.widening = spread.widening.max(least);
+        }
         if self.degrees.layout.has_rounds() && self.scale.is_none() {
             let error = self.roughness();
             let unseen = THRESHOLDS.size_skew * error.min(1.0).powi(2) * total.value.abs();

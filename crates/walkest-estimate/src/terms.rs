@@ -1,6 +1,6 @@
 //! Weighted items in batches: what every estimator sums over.
 
-use walkest_graph::{Map, NodeId, Set};
+use walkest_graph::{Map, NodeId};
 
 use crate::checks::THRESHOLDS;
 use crate::draw::Weighted;
@@ -108,10 +108,14 @@ impl<T> Terms<T> {
 
     /// Doubts a figure that rests on a few of the many sources that were drawn.
     pub(crate) fn rarity(&self, hits: f64) -> Option<Doubt> {
-        let mut sources = Set::default();
-        let is_many =
-            |term: &Term<T>| sources.insert(term.source) && sources.len() >= THRESHOLDS.least_lists;
-        (0.0 < hits && hits < RARE && self.terms.iter().any(is_many)).then_some(Doubt::TooFewDraws)
+        let is_rare = 0.0 < hits && hits < RARE && self.layout.has_many_sources;
+        is_rare.then_some(Doubt::TooFewDraws)
+    }
+
+    /// Doubts a figure of a subgroup that few of the random draws are in.
+    pub(crate) fn group_rarity(&self) -> Option<Doubt> {
+        let members = self.hits(&self.terms, |_| true).max(1.0);
+        self.rarity(members).filter(|_| !self.layout.is_exact())
     }
 
     /// The estimate of a `share` that had this many `hits`, or misses, in `draws`. A few hits say
@@ -179,7 +183,9 @@ impl Terms<f64> {
         let squares = self.sum(|x| (x - origin - mean.value).powi(2));
         let spread = self.layout.spread(&mean);
         let spread = spread.of_unit_variance(squares.value / weight.value);
-        let spread = self.with_tails(spread, weight.value.recip(), |&x| x);
+        let spread = self
+            .with_tails(spread, weight.value.recip(), |&x| x)
+            .doubting(self.group_rarity());
         if self.terms.iter().all(|term| term.item >= 0.0) {
             spread.proportional(origin + mean.value)
         } else {

@@ -107,6 +107,19 @@ impl<K: Key, P> Survey<K, P> {
     }
 
     /// What the method has drawn so far, after the burn-in: nodes with weights, for export.
+    ///
+    /// It has no estimators, which could not make the survey's checks:
+    ///
+    /// ```compile_fail
+    /// walkest::Survey::<u32>::new(0).sample().mean(|draw| draw.weight);
+    /// ```
+    ///
+    /// And a draw is a [`Node`], which cannot be taken for an index into a graph of yours:
+    ///
+    /// ```compile_fail
+    /// let graph = walkest::graph::generate::cycle(5).unwrap();
+    /// walkest::Survey::<u32>::new(0).sample().draws().map(|draw| graph.list(draw.node));
+    /// ```
     pub fn sample(&self) -> Sample<WeightedNode<'_, K, P>> {
         self.evidence().sample()
     }

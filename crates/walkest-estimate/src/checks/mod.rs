@@ -16,6 +16,8 @@ mod tails;
 #[derive(Debug)]
 pub(crate) struct Thresholds {
     /// With fewer degrees of freedom, a variance is little more than a guess.
+    pub(crate) doubted_freedom: f64,
+    /// The least that independent draws must have, and that their kurtosis can leave them.
     pub(crate) least_freedom: f64,
     /// A figure that rests on fewer draws, or batches, has no normal error: the textbook `np >= 10`.
     pub(crate) least_hits: usize,
@@ -101,9 +103,10 @@ pub(crate) struct Thresholds {
     /// The tail is the largest `tail_size * sqrt(n)` of `n` terms.
     pub(crate) tail_size: f64,
     /// The Pareto shape at which an interval starts to widen, and that at which it is doubted.
-    /// Pareto-smoothed importance sampling has its limit at 0.7.
+    /// The second is the limit of Pareto-smoothed importance sampling.
     pub(crate) pareto_shape: (f64, f64),
-    /// What is taken off the shape if the largest values are at least twice as likely to be drawn.
+    /// What is taken off the shape if the largest values are at least twice as likely to be drawn,
+    /// or give less than a quarter of the largest terms.
     pub(crate) favoured_shape: f64,
 
     /// The p-value under which values are not missing at random, and that over which their pattern
@@ -112,6 +115,7 @@ pub(crate) struct Thresholds {
 }
 
 pub(crate) const THRESHOLDS: Thresholds = Thresholds {
+    doubted_freedom: 3.0,
     least_freedom: 5.0,
     least_hits: 10,
     common_hits: 100,
@@ -143,11 +147,11 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     wrongly_stated: 0.04,
     least_audited: 5,
     dense_errors: 0.15,
-    unaudited_errors: 2.0,
+    unaudited_errors: 4.0,
     one_way: 0.1,
     least_failures: 3,
     tail_size: 2.0,
-    pareto_shape: (0.3, 0.67),
+    pareto_shape: (0.3, 0.7),
     favoured_shape: 0.35,
     missingness: (1e-4, 0.01),
 };

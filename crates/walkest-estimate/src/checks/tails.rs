@@ -69,11 +69,15 @@ impl<T> Terms<T> {
                 continue;
             };
             // A control variate cancels against the other terms of its node.
-            let mut sums: Map<_, f64> = Map::default();
+            let mut sums: Map<_, (f64, bool)> = Map::default();
             for term in random() {
-                *sums.entry(term.source).or_default() += term.weight * excess(residual(&term.item));
+                let (sum, value) = (
+                    sums.entry(term.source).or_default(),
+                    excess(residual(&term.item)),
+                );
+                *sum = (sum.0 + term.weight * value, sum.1 || value > tail.threshold);
             }
-            let Some(terms) = hill(sums.into_values().collect()) else {
+            let Some(terms) = hill(sums.values().map(|sum| sum.0).collect()) else {
                 continue;
             };
             // Where the design favours large values, as links do hubs, few are left unseen.
@@ -83,7 +87,9 @@ impl<T> Terms<T> {
                     above.fold((0.0, 0.0), |(s, n), term| (s + term.weight.abs(), n + 1.0));
                 sum / count
             };
-            let is_favoured = mean_weight(tail.threshold) < mean_weight(0.0) / 2.0;
+            let top = || sums.values().filter(|sum| sum.0 > terms.threshold);
+            let is_favoured = mean_weight(tail.threshold) < mean_weight(0.0) / 2.0
+                || 4 * top().filter(|sum| sum.1).count() < top().count();
             let shape =
                 tail.shape.min(terms.shape) - f64::from(is_favoured) * THRESHOLDS.favoured_shape;
             let (least, most) = THRESHOLDS.pareto_shape;

@@ -8,7 +8,7 @@ use super::{Evidence, Purpose};
 use crate::checks::connectivity;
 use crate::distance::{census_distance_at, mean_distance_at};
 use crate::{Density, Design, EgoNet, Estimate, EstimateError, Links, Openness};
-use crate::{Sample, Size, Value};
+use crate::{Overlap, Sample, Scale, Size, Value};
 
 type Result<T> = std::result::Result<T, EstimateError>;
 
@@ -211,11 +211,16 @@ impl<K, P> Evidence<'_, K, P> {
     }
 
     pub(crate) fn size<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
-        if connectivity::is_open(self.crawl) {
-            return Size::new(sample, self.crawl, Openness::Open);
+        let is_open = connectivity::is_open(self.crawl);
+        let links = (!is_open).then(|| self.entries().ok()).flatten();
+        let closed = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
+        let openness = if is_open { Openness::Open } else { closed };
+        // Where lists are read in part, only the stated and the other draws together are a sample.
+        let is_partial = self.crawl.cache().is_paged() && sample.observed().any(|draw| draw.stated);
+        if is_partial && sample.scale() != Scale::Absolute {
+            Size::by(Overlap::Repeats, sample, self.crawl, openness)
+        } else {
+            Size::new(sample, self.crawl, openness)
         }
-        let links = self.entries();
-        let openness = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
-        Size::new(sample, self.crawl, openness)
     }
 }

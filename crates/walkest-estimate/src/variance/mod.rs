@@ -71,7 +71,12 @@ fn independent(mut spread: Spread, parts: &[f64], units: &[f64]) -> Spread {
         spread.freedom = spread.freedom.min(freedom.max(THRESHOLDS.least_freedom));
         spread.widening = skewness_allowance(&errors);
     }
-    spread.doubting(sparse(parts.iter()))
+    let is_short = (parts.len() as f64) <= THRESHOLDS.least_freedom;
+    spread.doubting(
+        is_short
+            .then_some(Doubt::TooFewDraws)
+            .or(sparse(parts.iter())),
+    )
 }
 
 /// How many times further the first term of Edgeworth's series moves an end of the interval.

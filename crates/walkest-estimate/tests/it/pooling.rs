@@ -1,8 +1,10 @@
 //! Pools of samples, and the contrasts behind every standard error.
 
 use approx::assert_relative_eq;
-use walkest_estimate::{Design, Draw, Level, Openness, Round, Sample, Scale, Series, Size};
-use walkest_graph::{Choose, NodeId, Stream, generate};
+use walkest_estimate::{
+    Design, Draw, Drawn, Evidence, Level, Openness, Round, Sample, Scale, Series, Size,
+};
+use walkest_graph::{Answer, Choose, Crawl, Graph, NodeId, Stream, generate};
 
 const NODES: usize = 1000;
 
@@ -133,4 +135,43 @@ fn the_level_changes_the_interval_alone() {
     assert!((1300.0..3000.0).contains(&wide.effective_size.unwrap()));
     assert!(wide.to_string().contains("(99%: "));
     assert!(Level::new(95.0).is_err());
+}
+
+#[test]
+fn imputed_nodes_count_in_the_value_and_in_the_error() {
+    let mut crawl = Crawl::new();
+    let nodes = Vec::from_iter((0..NODES as u32).map(|id| crawl.intern(id)));
+    let ring = |id: u32| [1, NODES as u32 - 1].map(|step| (id + step) % NODES as u32);
+    let fetch = |request: walkest_graph::Request<u32>| {
+        Ok::<_, std::io::Error>(Answer::list(ring(request.id)))
+    };
+    crawl.run(fetch, |graph| graph.require(&nodes)).unwrap();
+    let hub = crawl.intern(5000);
+
+    let mut drawn = Drawn::new(rounds(&mut Stream::new(4, 0)));
+    drawn.connected = false;
+    let plain = Evidence::new(&crawl, drawn.clone(), &[], None)
+        .nodes()
+        .unwrap();
+    drawn.imputed.push(Draw {
+        stated: true,
+        ..Draw::new(hub, 0.25)
+    });
+    drawn.imputed_degrees.push((hub, [12, 0]));
+    let evidence = Evidence::new(&crawl, drawn, &[], None);
+
+    let nodes = evidence.nodes().unwrap();
+    assert_relative_eq!(nodes.value, 1.25 * plain.value, max_relative = 1e-12);
+    let error = (1.25 * plain.standard_error.unwrap()).hypot(0.6 * 0.25 * plain.value);
+    assert_relative_eq!(nodes.standard_error.unwrap(), error, max_relative = 1e-9);
+    assert_relative_eq!(
+        evidence.mean(|node| node.degree()).unwrap().value,
+        4.0,
+        max_relative = 1e-12
+    );
+    let listed = evidence.mean(|node| node.neighbors().len()).unwrap();
+    assert_eq!(
+        (listed.value, listed.doubt),
+        (2.0, Some(walkest_estimate::Doubt::UnreadPages))
+    );
 }

@@ -3,6 +3,7 @@
 mod auto;
 mod checkpoints;
 mod concurrency;
+mod doubts;
 mod fixtures;
 mod limits;
 mod manual;
