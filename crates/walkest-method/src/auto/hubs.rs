@@ -1,13 +1,14 @@
 //! The nodes that hang on the unread pages of hubs.
 //!
 //! No excursion reaches a node whose every link is in the unread part of a hub's list. Such nodes
-//! are imputed from the share of them among the entries that were read. That is right only if the
-//! order of a list is unrelated to them, so all that they move a figure counts as error.
+//! are imputed from their share among the entries that were read, or among the later half of those
+//! if the halves differ. That is right only if the rest of the list is like them, so most of what
+//! they move a figure by counts as error.
 
 use walkest_estimate::{Doubt, Draw, Drawn, Scale};
-use walkest_graph::{Cache, Graph, List, Map, Missing, NodeId, View};
+use walkest_graph::{Cache, Graph, List, Map, Missing, NodeId, View, Want};
 
-use super::access::{Access, Bill, pages_read};
+use super::access::{Access, Bill};
 use super::stated;
 
 /// A node with more neighbours than this is taken to have one that is no hub.
@@ -18,8 +19,14 @@ const MOST_HANGING: f64 = 0.8;
 /// If the imputed nodes weigh more than this, against 1 for the sample, every figure is doubted.
 const MOST_IMPUTED: f64 = 0.7;
 
-/// The entries of hubs that are looked at, and as many more for each that proves to hang.
-const LEAST_PROBES: usize = 25;
+/// The pages of hubs that are looked at, and as many more for each entry that proves to hang.
+const LEAST_PAGES: usize = 12;
+/// The entries of a page that are looked at, where each costs a request.
+const PAID_PROBES: usize = 2;
+/// The share of the budget that this may take: at first, and if most entries hang.
+const SHARES: (f64, f64) = (0.08, 0.25);
+/// The standard errors by which the two halves of what was read must differ.
+const ORDER_Z: f64 = 1.3;
 
 /// A hub that the method has met.
 #[derive(Debug, Clone)]
@@ -27,7 +34,17 @@ struct Hub {
     node: NodeId,
     /// Its stated number of entries, or else what was read.
     size: f64,
-    probes: usize,
+    /// How far into its list the probes have gone.
+    probed: usize,
+}
+
+/// An entry that was looked at.
+#[derive(Debug, Clone, Copy)]
+struct Probe {
+    hub: usize,
+    position: usize,
+    /// Its node, with `1 / degree`, if all its neighbours are hubs.
+    hanging: Option<Draw>,
 }
 
 /// The hubs, and a sample of their entries.
@@ -35,10 +52,19 @@ struct Hub {
 pub(super) struct Hubs {
     hubs: Vec<Hub>,
     places: Map<NodeId, usize>,
-    /// The entries that were looked at, and those of them whose neighbours are all hubs.
-    probes: usize,
-    hanging: Vec<Draw>,
-    pub(super) bill: Bill,
+    probes: Vec<Probe>,
+    /// The pages that the probes came from, and the probes that hang.
+    pages: usize,
+    hanging: usize,
+    /// The hub whose next page is being looked at.
+    current: Option<usize>,
+    bill: Bill,
+}
+
+/// The share of `probes` that hang.
+fn share(probes: &[Probe]) -> f64 {
+    let hanging = probes.iter().filter(|probe| probe.hanging.is_some());
+    hanging.count() as f64 / probes.len().max(1) as f64
 }
 
 /// The list of a hub that has most of its entries, of those that can hold a link.
@@ -76,7 +102,7 @@ impl Hubs {
             self.hubs.push(Hub {
                 node,
                 size,
-                probes: 0,
+                probed: 0,
             });
         }
     }
@@ -105,47 +131,93 @@ impl Hubs {
         Ok((!neighbors.is_empty()).then(|| Draw::new(node, 1.0 / neighbors.len() as f64)))
     }
 
-    /// Looks at the next entry of the hub that has had the fewest for its size. Returns whether
-    /// there was one.
-    pub(super) fn probe(&mut self, cache: &Cache, access: &Access, missing: &mut Missing) -> bool {
-        let is_open = |hub: &&mut Hub| {
-            !cache.has(hub.node) && pages_read(cache, hub.node) <= 2 * access.depth
-        };
-        let due = |hub: &Hub| (hub.probes as f64 + 0.5) / hub.size;
-        let hubs = self.hubs.iter_mut().filter(is_open);
-        let Some(hub) = hubs.min_by(|a, b| due(a).total_cmp(&due(b))) else {
-            return false;
-        };
-        let list = longest(cache, hub.node);
-        let entry = cache.pages(hub.node, list).get(hub.probes, None);
-        let entry = entry.map_err(|page| walkest_graph::Want::Page(hub.node, list, page).into());
-        let probe = entry.and_then(|entry| {
-            let hanging = |node| {
-                let page = cache.pages(hub.node, list).head().iter().skip(hub.probes);
-                access.look_up(cache, page.take(access.block).copied())?;
-                Self::hanging(cache, access, node)
+    /// Looks at the next page of the hub that has had the least for its size, if that is worth its
+    /// cost. Returns the hub once it has.
+    pub(super) fn probe(
+        &mut self,
+        cache: &Cache,
+        access: &Access,
+        missing: &mut Missing,
+    ) -> Option<NodeId> {
+        if self.current.is_none() {
+            let most = if 2 * self.hanging > self.probes.len() {
+                SHARES.1
+            } else {
+                SHARES.0
             };
-            entry.map(hanging).transpose()
-        });
-        match probe {
-            Ok(probe) => {
-                hub.probes += 1;
-                self.probes += usize::from(probe.is_some());
-                self.hanging.extend(probe.flatten());
+            let allowed = most * cache.spent() as f64;
+            let wanted = (LEAST_PAGES * (1 + self.hanging)).min(allowed as usize);
+            let due = |&place: &usize| {
+                (self.hubs[place].probed + access.block) as f64 / self.hubs[place].size
+            };
+            let places = (0..self.hubs.len())
+                .take_while(|_| self.bill.total < allowed && self.pages < wanted);
+            let open = places.filter(|&place| {
+                let Hub { node, probed, .. } = self.hubs[place];
+                let pages = cache.pages(node, longest(cache, node));
+                !cache.has(node) && (!pages.is_whole() || probed < pages.head().len())
+            });
+            self.current = open.min_by(|a, b| due(a).total_cmp(&due(b)));
+        }
+        let place = self.current?;
+        match self.next_probes(cache, access, place) {
+            Ok(probes) => {
+                self.hubs[place].probed += access.block;
+                self.hanging += probes
+                    .iter()
+                    .filter(|probe| probe.hanging.is_some())
+                    .count();
+                self.probes.extend(probes);
+                (self.pages, self.current) = (self.pages + 1, None);
                 self.bill.clear();
-                probe.is_some()
+                Some(self.hubs[place].node)
             }
             Err(lacking) => {
                 self.bill.add(access, lacking, missing);
-                false
+                None
             }
         }
     }
 
-    /// Whether more entries are worth a look, for a cost of `allowed`. Few are if none hangs.
-    pub(super) fn is_uncertain(&self, allowed: f64) -> bool {
-        let wanted = LEAST_PROBES * (1 + self.hanging.len());
-        self.probes < wanted.min(10 * allowed as usize)
+    fn next_probes(
+        &self,
+        cache: &Cache,
+        access: &Access,
+        hub: usize,
+    ) -> Result<Vec<Probe>, Missing> {
+        let Hub { node, probed, .. } = self.hubs[hub];
+        let (list, end) = (longest(cache, node), probed + access.block);
+        let pages = cache.pages(node, list);
+        let next = Want::Page(node, list, pages.head_pages());
+        if pages.head().len() < end && cache.lacks(next) {
+            return Err(next.into());
+        }
+        let count = access.stated.map_or(PAID_PROBES, |_| access.block);
+        let entries = (0..end)
+            .zip(pages.head())
+            .skip(probed.max(end.saturating_sub(count)));
+        access.look_up(cache, entries.clone().map(|(_, &entry)| entry))?;
+        let probe = |(position, &entry)| {
+            let hanging = Self::hanging(cache, access, entry)?;
+            Ok(Probe {
+                hub,
+                position,
+                hanging,
+            })
+        };
+        entries.map(probe).collect()
+    }
+
+    /// The probes that stand for the unread entries.
+    fn likest(&self) -> Vec<Probe> {
+        let is_later = |probe: &&Probe| 2 * probe.position >= self.hubs[probe.hub].probed;
+        let (later, earlier): (Vec<Probe>, Vec<_>) = self.probes.iter().partition(is_later);
+        let all = share(&self.probes);
+        let variance = all * (1.0 - all) * (1.0 / later.len() as f64 + 1.0 / earlier.len() as f64);
+        match (share(&later) - share(&earlier)).powi(2) > ORDER_Z * ORDER_Z * variance {
+            true => later,
+            false => self.probes.clone(),
+        }
     }
 
     /// Adds to `drawn` the nodes that hang on unread pages, and the hubs that state no counts.
@@ -180,23 +252,24 @@ impl Hubs {
         if total <= 0.0 {
             return;
         }
-        let hanging = || self.hanging.iter().copied();
-        let share = hanging().count() as f64 / self.probes.max(1) as f64;
-        let reached = 1.0 - share.min(MOST_HANGING);
+        let likest = self.likest();
+        let reached = 1.0 - share(&likest).min(MOST_HANGING);
         let is_absolute = drawn.nodes.scale() == Scale::Absolute;
-        let mut unread = 0.0;
+        let (mut unread, mut uncounted) = (0.0, 0.0);
         for hub in hubs {
             let ((own, named), list) = (weights[self.places[&hub.node]], longest(cache, hub.node));
             let lengths =
                 [List::Following, List::Followers].map(|l| cache.pages(hub.node, l).head().len());
             let read = f64::from(is_absolute) * (lengths[0] + lengths[1]) as f64;
             if !is_uncounted(&hub) {
-                let entries = if is_absolute {
-                    hub.size - read
+                // A walk counts neither the entries that were read, nor a hub for its hanging links.
+                let (weight, probed) = (own / reached, (hub.probed as f64).min(hub.size));
+                unread += if is_absolute {
+                    (hub.size - read).max(0.0)
                 } else {
-                    own * hub.size / reached
+                    weight * (hub.size - probed)
                 };
-                unread += entries.max(0.0);
+                uncounted += f64::from(!is_absolute) * weight * probed;
                 continue;
             }
             let entries = (named - read).max(0.0) / reached;
@@ -213,14 +286,25 @@ impl Hubs {
             drawn.imputed.push(stated(hub.node, weight / total));
             drawn.imputed_degrees.push((hub.node, lengths));
         }
-        let scale = unread / total / self.probes.max(1) as f64;
-        if scale * hanging().map(|draw| draw.weight).sum::<f64>() > MOST_IMPUTED {
+        let before = drawn.imputed.len();
+        for (entries, probes) in [(unread, &likest), (uncounted, &self.probes)] {
+            let scale = entries / total / probes.len() as f64;
+            let hanging = probes
+                .iter()
+                .filter_map(|probe| probe.hanging)
+                .filter(|_| scale > 0.0);
+            (drawn.imputed).extend(hanging.map(|draw| Draw {
+                weight: draw.weight * scale,
+                ..draw
+            }));
+        }
+        if drawn.imputed[before..]
+            .iter()
+            .map(|draw| draw.weight)
+            .sum::<f64>()
+            > MOST_IMPUTED
+        {
             drawn.nodes = drawn.nodes.clone().doubted(Some(Doubt::UnreadPages));
         }
-        let scaled = |draw: Draw| Draw {
-            weight: draw.weight * scale,
-            ..draw
-        };
-        drawn.imputed.extend(hanging().map(scaled));
     }
 }

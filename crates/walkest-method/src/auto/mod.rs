@@ -19,7 +19,7 @@ mod walk;
 mod worth;
 
 use walkest_estimate::{Draw, Drawn};
-use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Status, Stream, View, Want};
+use walkest_graph::{Cache, Miss, Missing, NodeId, Offers, Set, Status, Stream, View, Want};
 use walkest_walk::Visits;
 use walkest_walk::walkers::NonBacktracking;
 
@@ -35,8 +35,8 @@ pub use tuning::Tuning;
 use walk::Walk;
 use worth::Worth;
 
-/// The share that looks at the entries of hubs, if they have any part in the graph.
-const PROBE_SHARE: f64 = 0.06;
+/// The least number of chains where entries are looked up. One seldom fills a lookup by itself.
+const CHAINS_A_LOOKUP: usize = 3;
 /// The least and the most share that draws ids beside the excursions.
 const ID_SHARES: (f64, f64) = (0.07, 0.7);
 
@@ -49,14 +49,28 @@ fn stated(node: NodeId, weight: f64) -> Draw {
     }
 }
 
+fn is_summary(want: &Want) -> bool {
+    matches!(want, Want::Summary(_))
+}
+
 /// The requests that `missing` comes to. Many lookups share one.
 fn requests(cache: &Cache, missing: &Missing) -> usize {
-    let summaries = missing
-        .wants()
-        .filter(|want| matches!(want, Want::Summary(_)))
-        .count();
+    let summaries = missing.wants().filter(is_summary).count();
     let lookup = cache.offers().lookup.unwrap_or(1) as usize;
     missing.wants().count() - summaries + summaries.div_ceil(lookup)
+}
+
+/// `missing`, less the summaries that would not fill a lookup, while pages can keep the slots busy.
+fn with_full_lookups(cache: &Cache, missing: Missing, in_flight: usize) -> Missing {
+    let (summaries, pages): (Vec<_>, Vec<_>) = missing.wants().partition(is_summary);
+    if summaries.is_empty() || pages.len() < in_flight.div_ceil(2) {
+        return missing;
+    }
+    let mut seen = Set::default();
+    let summaries = Vec::from_iter(summaries.into_iter().filter(|&want| seen.insert(want)));
+    let lookup = cache.offers().lookup.unwrap_or(1) as usize;
+    let full = summaries.len() / lookup * lookup;
+    summaries.into_iter().take(full).chain(pages).collect()
 }
 
 /// Which part of the method has the lead.
@@ -236,6 +250,7 @@ impl Auto {
         let is_due =
             cost < share * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
         let width = match self.phase {
+            Phase::Walk if access.looks_up => slots.max(self.walk.chains()).max(CHAINS_A_LOOKUP),
             Phase::Walk => slots.max(self.walk.chains()),
             Phase::Rounds if is_due => (share * slots as f64).ceil() as usize,
             _ => return,
@@ -274,12 +289,11 @@ impl Auto {
     }
 
     fn probe_hubs(&mut self, cache: &Cache, access: &Access, missing: &mut Missing) {
-        let allowed = PROBE_SHARE * cache.spent() as f64;
         while !matches!(self.phase, Phase::Pilot | Phase::Ids)
-            && self.hubs.bill.total < allowed
-            && self.hubs.is_uncertain(allowed)
-            && self.hubs.probe(cache, access, missing)
-        {}
+            && let Some(hub) = self.hubs.probe(cache, access, missing)
+        {
+            self.rounds.read.push((hub, false));
+        }
     }
 }
 
@@ -310,7 +324,11 @@ impl Sampling for Auto {
             return if self.rounds.is_complete {
                 Ok(())
             } else {
-                Err(self.take_turn(turn))
+                Err(with_full_lookups(
+                    turn.cache,
+                    self.take_turn(turn),
+                    turn.terms.in_flight,
+                ))
             };
         }
         let plain = self.plain.get_or_insert_with(|| {

@@ -20,6 +20,9 @@ const LEAST_ROUND: f64 = 8.0;
 /// A round goes over the whole frontier, so it costs at least a request for this many nodes there.
 const FRONTIER_A_REQUEST: f64 = 1000.0;
 
+/// An earlier round weighs at most this many times as much as a later one of the same cost.
+const MOST_SHARE: f64 = 2.0;
+
 /// What is kept of a round. It estimates every total by itself.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Record {
@@ -34,6 +37,8 @@ pub(super) struct Record {
     pub(super) judged: usize,
     /// The share of all nodes that had then been listed.
     pub(super) coverage: f64,
+    /// What it was to cost.
+    plan: f64,
     /// What had then been spent.
     pub(super) spent: f64,
     /// `None` while it is under way.
@@ -69,8 +74,6 @@ pub(super) struct Rounds {
     /// The cost of the round that is to follow them.
     plan: Option<f64>,
     pub(super) observed: Observed,
-    /// The sums of the shares of the finished rounds, and of their estimates of the size, weighted.
-    size: (f64, f64),
     stream: Stream,
     bill: Bill,
     pub(super) steps: u64,
@@ -92,7 +95,6 @@ impl Rounds {
             growing: Vec::new(),
             plan: None,
             observed: Observed::PRIOR,
-            size: (0.0, 0.0),
             stream,
             bill: Bill::default(),
             steps: 0,
@@ -102,7 +104,10 @@ impl Rounds {
 
     /// The number of nodes, by the rounds that have finished.
     pub(super) fn nodes(&self) -> Option<f64> {
-        (self.size.1 > 0.0).then(|| self.size.1 / self.size.0)
+        let finished = self.records.iter().filter(|record| record.cost.is_some());
+        let add = |(shares, sum), r: &Record| (shares + r.share, sum + r.share * r.sums.0[0]);
+        let (shares, sum): (f64, f64) = finished.fold((0.0, 0.0), add);
+        (sum > 0.0).then(|| sum / shares)
     }
 
     /// The nodes that have been read since this was last called.
@@ -151,7 +156,6 @@ impl Rounds {
 
     /// Takes all weight from the rounds so far.
     pub(super) fn give_up(&mut self) {
-        self.size = (0.0, 0.0);
         for record in &mut self.records {
             (record.share, record.draws, record.entries) = Default::default();
         }
@@ -160,11 +164,6 @@ impl Rounds {
     fn finish(&mut self, cache: &Cache, place: usize, round: Round) {
         let (record, output) = (&mut self.records[place], round.output);
         record.sums = record.exact_sums.plus(1.0, Sums::of(cache, &output.draws));
-        let nodes = record.sums.0[0];
-        self.size = (
-            self.size.0 + record.share,
-            self.size.1 + record.share * nodes,
-        );
         (record.draws, record.entries) = (output.draws, output.entries);
         record.cost = Some(round.bill.total);
         self.is_complete |= round.is_last && output.read.is_empty() && output.looked_up.is_empty();
@@ -303,6 +302,14 @@ impl Rounds {
         self.plan.is_some()
     }
 
+    /// Bounds the shares so far, for each unit of planned cost, by a multiple of the new round's.
+    /// Its scale falls only if the frontier has opened out, which the earlier rounds did not see.
+    fn discount(&mut self, share: f64) {
+        for record in &mut self.records {
+            record.share = record.share.min(MOST_SHARE * share * record.plan);
+        }
+    }
+
     /// Begins the round that was planned, unless the frontier must be looked up first.
     pub(super) fn draw(
         &mut self,
@@ -356,6 +363,7 @@ impl Rounds {
         // By the scale alone, a visit would weigh the same in every round, as in a walk. Later
         // rounds know more, and get a little more.
         let share = round.scale * spent.max(1.0).powf(tuning.seniority);
+        self.discount(share / plan);
         let judged = self.changes.judged.len();
         self.steps += round.units as u64;
         self.running.push((self.records.len(), round));
@@ -363,6 +371,7 @@ impl Rounds {
             share,
             exact,
             exact_sums,
+            plan,
             judged,
             coverage,
             spent,

@@ -33,7 +33,7 @@ macro_rules! tuning {
 
 tuning! {
     /// Rounds begin once the walk's steps would end this many excursions for each request.
-    opening_rate: 0.3,
+    opening_rate: 0.28,
     /// They also wait for `opening_steps (1 - rate)^2` requests, so that the core is spread out.
     opening_steps: 600.0,
     /// The first of those, where lists state degrees.
@@ -47,9 +47,9 @@ tuning! {
     /// The cost of a round, as a share of what has been spent.
     round_growth: 0.14,
     /// A round's weight among the others grows as this power of what had been spent.
-    seniority: 0.25,
+    seniority: 0.21,
     /// A request of the walk is first taken to be worth `(1 - coverage)` to this power of a round's.
-    walk_worth: 1.5,
+    walk_worth: 1.46,
     /// The measured worth of the walk is multiplied by this.
     walk_discount: 0.5,
     /// With this many rounds, the measured worth counts as much as that first guess.
@@ -59,31 +59,31 @@ tuning! {
     /// The same at full coverage.
     greed_high: 0.3,
     /// The same where lists state degrees.
-    stated_greed: 0.8,
+    stated_greed: 0.7,
     /// A round is early until this share of the budget is spent.
     greed_until: 0.3,
     /// A frontier node with `x` links from the core is drawn at the rate `((x + 0.5) / 1.5)` to this power.
-    direct_power_low: 0.85,
+    direct_power_low: 0.71,
     /// The same at full coverage.
-    direct_power_high: 0.45,
+    direct_power_high: 0.53,
     /// The rate of a step to an outside node.
-    outward_low: 0.25,
+    outward_low: 0.285,
     /// The same at full coverage.
     outward_high: 0.9,
     /// The rate of a step from outside to a frontier node, times the root of its links from the core.
-    homeward_low: 0.22,
+    homeward_low: 0.24,
     /// The same at full coverage.
     homeward_high: 0.06,
     /// The factor on that rate for a step that also starts on the frontier.
-    sideways: 0.3,
+    sideways: 0.25,
     /// Steps have their full rates if a link to the outside stands for this many nodes or more.
-    nodes_a_link: 0.25,
+    nodes_a_link: 0.265,
     /// The factor on the chance of a draw that needs no request.
-    free_boost: 2.0,
+    free_boost: 2.1,
     /// If `m` steps out of one node are expected, each chance is divided by `m` to this power.
     sibling_power: 0.19,
     /// A way out draws on its own way in, until the other ways in have this multiple of its rate.
-    backtracking: 0.2,
+    backtracking: 0.23,
     /// A frontier node with `k` stated links beyond the core is drawn at the rate `k` to this power.
     stated_direct_power: 0.75,
     /// That rate is multiplied by `d / (d + stated_discount x)`, for degree `d` and `x` links from the core.
@@ -101,13 +101,13 @@ tuning! {
     /// It is multiplied by `(cheap_pages / pages)` to this power.
     conductance_power: 0.5,
     /// A list is read no further than this share of the budget.
-    depth_share: 0.03,
+    depth_share: 0.034,
     /// The same where no count tells how long a list is, so that each is read as far as it goes.
     blind_depth_share: 0.01,
     /// A list that was read in part is read to its end at this rate times the error of stated degrees.
-    completion_per_error: 0.3,
+    completion_per_error: 0.23,
     /// The steps taken from one page that is read out of turn.
-    steps_a_page: 1.5,
+    steps_a_page: 1.43,
     /// The pages read of a node that is fetched outright.
     greedy_pages: 2.0,
     /// Ids alone are drawn if one request finds this many nodes.
