@@ -113,6 +113,7 @@ pub struct Cache {
     pub(super) page_limit: Option<u64>,
     pub(super) requests: u64,
     pub(super) spent: u64,
+    pub(super) pages: u64,
     pub(super) paged: bool,
     pub(super) merged: bool,
     pub(super) log: Vec<Logged>,
@@ -137,6 +138,7 @@ impl Cache {
             page_limit,
             requests: 0,
             spent: 0,
+            pages: 0,
             paged: false,
             merged: false,
             log: Vec::new(),
@@ -173,6 +175,11 @@ impl Cache {
     /// The sum of their [prices](crate::Prices).
     pub fn spent(&self) -> u64 {
         self.spent
+    }
+
+    /// The pages read. They outnumber the requests where those are batches.
+    pub fn page_count(&self) -> u64 {
+        self.pages
     }
 
     /// Whether any list has had a second page.

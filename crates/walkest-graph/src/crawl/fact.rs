@@ -204,6 +204,7 @@ impl Cache {
         let mut entries = entries.into_owned();
         self.marks.clean(node, &mut entries);
         self.paged |= next.is_some();
+        self.pages += 1;
         let entry = self.entry_mut(node);
         let pages = match list {
             List::Following => &mut entry.following,

@@ -69,6 +69,10 @@ pub(super) struct Access {
     pub(super) page: Option<usize>,
     /// The most pages that are read in order of one node.
     pub(super) depth: usize,
+    /// The pages that one request has brought, on average, or 1. Costs are planned as if each were a request.
+    pub(super) batch: f64,
+    /// What has been spent, in those terms.
+    pub(super) spent: f64,
     /// The slots that are read together.
     pub(super) block: usize,
     /// Whether a statistic of links has been planned for.
@@ -127,6 +131,7 @@ impl Source {
         let page = page.filter(|_| cache.is_paged()).or(self.page);
         audit.update(cache, page.unwrap_or(usize::MAX));
         let view = cache.view();
+        let batch = (cache.page_count() as f64 / cache.requests().max(1) as f64).max(1.0);
         let two_lists = view == View::Union && cache.has_all_pages() && !self.whole_lists;
         let in_part = (two_lists || view == View::Listed) && !self.whole_lists;
         let cheap_lookups = |ids| f64::from(ids) >= LEAST_LOOKUP * f64::from(offers.prices.lookup);
@@ -155,12 +160,14 @@ impl Source {
                 .unwrap_or(usize::MAX)
                 .min(window.max(page.filter(|_| !looks_up).unwrap_or(0))),
             links: self.whole_lists,
+            batch,
+            spent: batch * cache.spent() as f64,
             seek: offers.seek,
             prices: offers.prices,
             lookup: offers.lookup.map(|ids| ids as usize),
             stated,
             looks_up: looks_up && stated.is_some(),
-            audit: LEAST_AUDIT + tuning.completion_per_error * audit.degree_error(),
+            audit: LEAST_AUDIT + tuning.completion_per_error * error.max(audit.degree_error()),
             largest: (cache.requests() as usize).max(100).saturating_mul(10_000),
             cheap_pages: tuning.cheap_pages,
             conductance_power: tuning.conductance_power,

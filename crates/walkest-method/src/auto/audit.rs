@@ -5,6 +5,10 @@ use walkest_graph::{Cache, Graph, List, NodeId, Status};
 /// No list is expected to be longer than this many times its count. One that is counts as misstated.
 const MOST_PADDING: f64 = 2.0;
 
+/// Each squared error is rounded to a multiple of this. Their sum is then exact, and does not depend
+/// on the order in which answers arrived.
+const RESOLUTION: f64 = 1.0 / (1 << 20) as f64;
+
 /// A mean of squared relative errors.
 #[derive(Debug, Clone, Copy, Default)]
 struct Errors {
@@ -15,7 +19,8 @@ struct Errors {
 impl Errors {
     fn push(&mut self, stated: usize, actual: usize) {
         let error = stated.abs_diff(actual) as f64 / stated.max(actual).max(1) as f64;
-        (self.count, self.squares) = (self.count + 1.0, self.squares + error * error);
+        self.count += 1.0;
+        self.squares += (error * error / RESOLUTION).round() * RESOLUTION;
     }
 
     fn root_mean_square(self) -> f64 {

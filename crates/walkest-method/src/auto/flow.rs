@@ -232,14 +232,14 @@ impl Flow<'_> {
         }
         let degree = self.access.stated_degree(self.cache, node);
         if !self.rates.follows_links && place == Place::Outside && degree.is_some() {
-            let chance = weight * self.scale * self.rates.uniform * self.rates.audit.unwrap_or(1.0);
-            let affordable = self.access.audit_chance(self.cache, node, 1.0) > 0.0;
+            let usual = weight * self.scale * self.rates.uniform;
+            let chance = self.access.audit_chance(self.cache, node, usual);
             let audit = Candidate {
                 unit: Unit::Audit(node),
                 weight,
                 chance,
             };
-            out.candidates.extend(affordable.then_some(audit));
+            out.candidates.extend((chance > 0.0).then_some(audit));
             out.draws.push(stated(node, weight));
             out.looked_up.push(node);
         } else if let Some(slots) = self.slots(node)? {

@@ -13,11 +13,11 @@ use super::stated;
 
 /// A node with more neighbours than this is taken to have one that is no hub.
 const MOST_NEIGHBORS: usize = 3;
-/// At most this share of a hub's entries is imputed from the links that reach it.
+/// If more than this share of the entries read hang, the lists are taken to be sorted by degree.
 const MOST_HANGING: f64 = 0.8;
 
 /// If the imputed nodes weigh more than this, against 1 for the sample, every figure is doubted.
-const MOST_IMPUTED: f64 = 0.7;
+const MOST_IMPUTED: f64 = 0.5;
 
 /// The pages of hubs that are looked at, and as many more for each entry that proves to hang.
 const LEAST_PAGES: usize = 12;
@@ -27,6 +27,10 @@ const PAID_PROBES: usize = 2;
 const SHARES: (f64, f64) = (0.08, 0.25);
 /// The standard errors by which the two halves of what was read must differ.
 const ORDER_Z: f64 = 1.3;
+
+/// Where hanging nodes come first in the lists they may end at any point, and more likely soon. Their
+/// share among the later entries read is then multiplied by this.
+const SORTED: f64 = 1.0 / 3.0;
 
 /// A hub that the method has met.
 #[derive(Debug, Clone)]
@@ -145,7 +149,7 @@ impl Hubs {
             } else {
                 SHARES.0
             };
-            let allowed = most * cache.spent() as f64;
+            let allowed = most * access.spent;
             let wanted = (LEAST_PAGES * (1 + self.hanging)).min(allowed as usize);
             let due = |&place: &usize| {
                 (self.hubs[place].probed + access.block) as f64 / self.hubs[place].size
@@ -208,15 +212,20 @@ impl Hubs {
         entries.map(probe).collect()
     }
 
-    /// The probes that stand for the unread entries.
-    fn likest(&self) -> Vec<Probe> {
+    /// The probes that stand for the unread entries, and the factor on their share.
+    fn likest(&self) -> (Vec<Probe>, f64) {
         let is_later = |probe: &&Probe| 2 * probe.position >= self.hubs[probe.hub].probed;
         let (later, earlier): (Vec<Probe>, Vec<_>) = self.probes.iter().partition(is_later);
         let all = share(&self.probes);
         let variance = all * (1.0 - all) * (1.0 / later.len() as f64 + 1.0 / earlier.len() as f64);
         match (share(&later) - share(&earlier)).powi(2) > ORDER_Z * ORDER_Z * variance {
-            true => later,
-            false => self.probes.clone(),
+            true if share(&later) < share(&earlier) => (later, SORTED),
+            true if share(&later) <= MOST_HANGING => (later, 1.0),
+            true => (later, SORTED),
+            false => (
+                self.probes.clone(),
+                if all > MOST_HANGING { SORTED } else { 1.0 },
+            ),
         }
     }
 
@@ -252,8 +261,8 @@ impl Hubs {
         if total <= 0.0 {
             return;
         }
-        let likest = self.likest();
-        let reached = 1.0 - share(&likest).min(MOST_HANGING);
+        let (likest, factor) = self.likest();
+        let reached = 1.0 - factor * share(&likest);
         let is_absolute = drawn.nodes.scale() == Scale::Absolute;
         let (mut unread, mut uncounted) = (0.0, 0.0);
         for hub in hubs {
@@ -287,7 +296,7 @@ impl Hubs {
             drawn.imputed_degrees.push((hub.node, lengths));
         }
         let before = drawn.imputed.len();
-        for (entries, probes) in [(unread, &likest), (uncounted, &self.probes)] {
+        for (entries, probes) in [(factor * unread, &likest), (uncounted, &self.probes)] {
             let scale = entries / total / probes.len() as f64;
             let hanging = probes
                 .iter()

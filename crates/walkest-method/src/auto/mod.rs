@@ -166,7 +166,7 @@ impl Auto {
         }
         // 4 and 5. Branch, in the rounds under way, and settle those that end.
         if !self.rounds.branch(cache, allowance.left, &mut missing) {
-            self.opening = Opening::after(self.walk.steps + cache.spent(), self.walk.cost());
+            self.opening = Opening::after(self.walk.steps + access.spent as u64, self.walk.cost());
             self.phase = Phase::Walk;
             return missing;
         }
@@ -226,7 +226,7 @@ impl Auto {
             (Some(in_use), Phase::Pilot | Phase::Ids) => Ids::Alone(in_use),
             _ => Ids::Beside(by_ids.max(0.0).sqrt().clamp(ID_SHARES.0, ID_SHARES.1)),
         };
-        let left = left.filter(|_| self.budget.1).unwrap_or(f64::INFINITY);
+        let left = access.batch * left.filter(|_| self.budget.1).unwrap_or(f64::INFINITY);
         (access, Allowance { left, ids })
     }
 
@@ -243,12 +243,12 @@ impl Auto {
     /// Moves the chains: all of them at first, and later only as far as their share.
     fn walk(&mut self, turn: &mut Turn<'_>, access: &Access, slots: usize, missing: &mut Missing) {
         let (cache, cost) = (turn.cache, self.walk.cost());
-        let horizon = turn.terms.budget.unwrap_or(u64::MAX) as f64;
+        let budget = turn.terms.budget.map(|budget| access.batch * budget as f64);
         // Chains split no sooner than they have spread, or than lets the slots fill in good time.
-        let spacing = (horizon / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
+        let spacing =
+            (budget.unwrap_or(f64::INFINITY) / (6.0 * slots as f64)).clamp(4.0, 30.0) as usize;
         let share = self.worth.share_of_requests();
-        let is_due =
-            cost < share * cache.spent() as f64 && (self.walk.steps as f64) < 10.0 * cost + 100.0;
+        let is_due = cost < share * access.spent && (self.walk.steps as f64) < 10.0 * cost + 100.0;
         let width = match self.phase {
             Phase::Walk if access.looks_up => slots.max(self.walk.chains()).max(CHAINS_A_LOOKUP),
             Phase::Walk => slots.max(self.walk.chains()),
@@ -266,11 +266,7 @@ impl Auto {
         }
         let known = (&*self.rounds.partition, access);
         let is_opening = self.phase == Phase::Walk;
-        if is_opening
-            && self
-                .opening
-                .look(&self.walk, known, turn.terms.budget, &self.tuning)
-        {
+        if is_opening && self.opening.look(&self.walk, known, budget, &self.tuning) {
             self.phase = Phase::Rounds;
         }
         (self.rounds.read).extend(self.walk.read.drain(..).map(|read| (read.node, true)));

@@ -38,7 +38,7 @@ impl Opening {
         &mut self,
         walk: &Walk,
         (partition, access): (&Partition, &Access),
-        budget: Option<u64>,
+        budget: Option<f64>,
         tuning: &Tuning,
     ) -> bool {
         let ending = |read: &Read| {
@@ -75,9 +75,9 @@ impl Opening {
         // A walk that seldom fetches is hemmed in, and only the frontier leads out.
         let is_hemmed_in = steps as f64 > 5.0 * walk.cost() + 200.0 && self.ended >= 3.0;
         // A few small rounds at the very end would be worth less than the walk.
-        let is_late = budget.is_some_and(|budget| walk.cost() > LATEST * budget as f64);
+        let is_late = budget.is_some_and(|budget| walk.cost() > LATEST * budget);
         is_hemmed_in
-            || work >= budget.map_or(100, |budget| (budget / 25).min(200)) as f64
+            || work >= budget.map_or(100.0, |budget| (budget / 25.0).min(200.0))
                 && work >= spread * (1.0 - rate).max(0.0).powi(2)
                 && !is_late
                 && self.ended >= 3.0

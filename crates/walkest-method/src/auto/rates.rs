@@ -167,13 +167,15 @@ impl Rates {
                 (rate - 1.0).max(LEAST_AUDIT)
             };
         };
+        if !self.follows_links {
+            return audit * self.tuning.completion_per_error;
+        }
         // Its own value is known, so it is drawn for what lies behind it, or to check it. The more
         // of its links go to the core, the fewer of the rest leave the frontier.
         let (degree, links) = (degree as f64, f64::from(node.links));
         let discount = degree / (degree + self.tuning.stated_discount * links);
         let behind = self.power(node.promise()) * discount * node.conductance.unwrap_or(1.0);
-        behind * f64::from(self.follows_links)
-            + (audit + self.least * f64::from(degree > 1.0)) * degree.sqrt()
+        behind + (audit + self.least * f64::from(degree > 1.0)) * degree.sqrt()
     }
 
     /// The rate of a step from one node to another. It is never 0.

@@ -37,7 +37,8 @@ pub(super) struct Round {
     waiting: Vec<Drawn>,
     /// Whether each candidate for the next generation descends from a drawn id.
     by_id: Vec<bool>,
-    /// Whether it tries every id, and the core has nothing left to offer.
+    /// Whether it tries every id, and whether the core then has nothing left to offer.
+    pub(super) tries_all: bool,
     pub(super) is_last: bool,
     /// About how many of its units have needed a request.
     paid: f64,
@@ -182,6 +183,7 @@ impl Round {
             scale,
             plan,
             stream,
+            tries_all,
             is_last,
             paid: waiting.len() as f64,
             units: waiting.len(),

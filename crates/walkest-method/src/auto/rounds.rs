@@ -77,6 +77,7 @@ pub(super) struct Rounds {
     stream: Stream,
     bill: Bill,
     pub(super) steps: u64,
+    has_tried_all: bool,
     /// Whether every id has been tried, and every node is in the core.
     pub(super) is_complete: bool,
 }
@@ -98,6 +99,7 @@ impl Rounds {
             stream,
             bill: Bill::default(),
             steps: 0,
+            has_tried_all: false,
             is_complete: false,
         }
     }
@@ -166,6 +168,7 @@ impl Rounds {
         record.sums = record.exact_sums.plus(1.0, Sums::of(cache, &output.draws));
         (record.draws, record.entries) = (output.draws, output.entries);
         record.cost = Some(round.bill.total);
+        self.has_tried_all |= round.tries_all;
         self.is_complete |= round.is_last && output.read.is_empty() && output.looked_up.is_empty();
         self.read.extend(output.read);
         self.looked_up.extend(output.looked_up);
@@ -194,12 +197,12 @@ impl Rounds {
         tuning: &Tuning,
         allowance: Allowance,
     ) {
-        let (spent, left) = (cache.spent() as f64, allowance.left - self.committed());
+        let (spent, left) = (access.spent, allowance.left - self.committed());
         let usual = (tuning.round_growth * spent).max(LEAST_ROUND);
-        // Rounds that overlap learn nothing from each other.
+        // Rounds that overlap learn nothing from each other, but an idle place in a batch is paid for.
         let planned: f64 = self.running.iter().map(|(_, round)| round.size()).sum();
         if self.plan.is_some()
-            || planned > tuning.overlap * spent.max(1.0)
+            || planned > tuning.overlap * access.batch.sqrt() * spent.max(1.0)
             || left < usual / 4.0 && self.committed() > 0.0
         {
             return;
@@ -239,7 +242,20 @@ impl Rounds {
                 self.growing.push((node, pages));
             }
         }
+        if self.has_tried_all && self.growing.is_empty() {
+            // Every node is known to exist, so all that is left is to read them.
+            let frontier = self.partition.frontier.iter().map(|&(node, _)| (node, 1));
+            self.growing.extend(frontier.take(size as usize));
+            self.read_on(cache, size as usize);
+        }
         self.plan = Some(size * (1.0 - greed));
+    }
+
+    /// Reads an eighth further into at most `count` of the core's lists that were read in part.
+    fn read_on(&mut self, cache: &Cache, count: usize) {
+        let partials = self.partition.partials.iter().map(|partial| partial.node);
+        let next = |node| (node, pages_read(cache, node) * 9 / 8 + 1);
+        self.growing.extend(partials.take(count).map(next));
     }
 
     /// At most `count` frontier nodes, best first. Of equals, the one found first wins. A sample of
@@ -349,15 +365,10 @@ impl Rounds {
         (self.plan, self.steps) = (None, self.steps + 1);
         let Some(round) = begun else {
             // Only lists that were read in part are left.
-            let partials = self.partition.partials.iter().map(|partial| partial.node);
-            let next = |node| (node, pages_read(cache, node) * 9 / 8 + 1);
-            self.growing.extend(partials.map(next));
+            self.read_on(cache, plan.ceil() as usize);
             return Ok(());
         };
-        let (exact, spent) = (
-            std::mem::take(&mut self.changes.exact),
-            cache.spent() as f64,
-        );
+        let (exact, spent) = (std::mem::take(&mut self.changes.exact), access.spent);
         let before = self.records.last().map(|record| record.exact_sums);
         let exact_sums = Sums::of(cache, &exact).plus(1.0, before.unwrap_or_default());
         // By the scale alone, a visit would weigh the same in every round, as in a walk. Later
