@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use crate::NodeId;
 pub use crate::lists::Lists;
 pub use crate::memory::{prefetch, prefetch_once, zeroed_nodes};
-pub use crate::weights::Dart;
+pub use crate::weights::{Dart, WeightTable};
 
 /// Writes the methods of `Graph` that a wrapper leaves to the graph inside: all but those that
 /// read weights, and `linked`.

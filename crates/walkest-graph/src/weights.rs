@@ -250,7 +250,7 @@ fn cells_per_weight(len: usize, total: f64) -> f64 {
 
 /// The weights of some lists, end to end.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct WeightTable {
+pub struct WeightTable {
     values: Vec<Weight>,
     slots: Vec<u32>,
 }
@@ -269,8 +269,18 @@ impl WeightTable {
         Some(Self { values, slots })
     }
 
+    /// The table of one list, or `None` if it is too long or a weight is not allowed.
+    pub fn of(weights: &[f64]) -> Option<Self> {
+        let values = weights.iter().map(|&weight| Weight::new(weight).ok());
+        Self::new(
+            values.collect::<Option<_>>()?,
+            std::iter::once(weights.len()),
+        )
+    }
+
+    /// The weights of the list that lies at `span`.
     #[inline(always)]
-    pub(crate) fn get(&self, span: Range<usize>) -> Weights<'_> {
+    pub fn get(&self, span: Range<usize>) -> Weights<'_> {
         Weights {
             table: self,
             start: span.start as u32,

@@ -32,6 +32,9 @@ pub enum SetupError {
         "to draw ids, the run needs a function from numbers to ids: give it with `Runner::ids`"
     )]
     NoIds,
+    /// The method favours a group, and was run with no function that tells its members.
+    #[error("this method favours a group: say who is in it with `Runner::group`")]
+    NoGroup,
     /// The method draws ids, and the source offers none.
     #[error("this method draws ids: say which there are with `Offers::ids`")]
     IdsNotOffered,

@@ -43,6 +43,7 @@ mod method;
 mod plan;
 mod sampling;
 mod search;
+mod stratified;
 mod turn;
 mod uniform;
 mod walk_estimate;

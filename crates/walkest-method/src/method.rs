@@ -11,6 +11,7 @@ use walkest_walk::{Sampler, Stationary, Visit};
 use crate::auto::{Auto, Tuning};
 use crate::jumps::Jumps;
 use crate::search::Search;
+use crate::stratified::Stratified;
 use crate::uniform::Uniform;
 use crate::walk_estimate::Candidates;
 use crate::walks::Walks;
@@ -48,6 +49,9 @@ pub enum Method {
     /// The [walk with jumps](walkest_walk::walkers::Jump) of this weight, to the ids that are
     /// [offered](Offers::ids). It needs no start.
     Jump(f64),
+    /// The stratified weighted walk (S-WRW), which favours a rare group that lists show, for
+    /// figures within that group. Its run needs a function that tells the group's members.
+    Stratified,
     /// One of your own. See [`walk`](Self::walk), [`sampler`](Self::sampler) and
     /// [`custom`](Self::custom).
     Custom(Custom),
@@ -142,6 +146,7 @@ impl Method {
             Self::Uniform(ids) => Box::new(Uniform::new(ids, view == View::Out)?),
             Self::WalkEstimate(settings) => Box::new(Candidates::new(*settings)?),
             Self::Jump(alpha) => Box::new(Jumps::new(*alpha, offers)?),
+            Self::Stratified => Box::new(Stratified::default()),
             Self::Custom(Custom { name, sampling }) => {
                 (sampling.clone()).ok_or_else(|| SetupError::MethodNotGiven(name.clone()))?
             }

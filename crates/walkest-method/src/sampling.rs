@@ -37,6 +37,11 @@ pub trait Sampling: DynClone + Send + Sync {
         }
     }
 
+    /// Whether it asks who is [in the user's group](Turn::is_in_group).
+    fn needs_group(&self) -> bool {
+        false
+    }
+
     /// Readies it for its first turn. It is called once.
     ///
     /// # Errors

@@ -35,6 +35,7 @@ pub struct Turn<'a> {
     pub cache: &'a Cache,
     /// What the user asks for.
     pub terms: Terms,
+    group: &'a [bool],
     listener: Option<&'a mut dyn FnMut(Event)>,
     ids: Option<&'a mut dyn FnMut(u64) -> Option<NodeId>>,
 }
@@ -45,6 +46,7 @@ impl<'a> Turn<'a> {
         Self {
             cache,
             terms,
+            group: &[],
             listener: None,
             ids: None,
         }
@@ -62,6 +64,19 @@ impl<'a> Turn<'a> {
     pub fn with_ids(mut self, ids: &'a mut dyn FnMut(u64) -> Option<NodeId>) -> Self {
         self.ids = Some(ids);
         self
+    }
+
+    /// The same turn, in which `group` says, by node, who is [in the group](Self::is_in_group).
+    #[must_use]
+    pub fn with_group(self, group: &'a [bool]) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Whether `node` is in the group that the user named, by the first list that showed it. A survey
+    /// always gives a group to a method that [needs](crate::Sampling::needs_group) one.
+    #[inline]
+    pub fn is_in_group(&self, node: NodeId) -> bool {
+        self.group.get(node.index()) == Some(&true)
     }
 
     /// What is left of the budget, in [prices](walkest_graph::Prices), if there is one.

@@ -114,9 +114,28 @@ impl<S: Sampler<Output = Visit>> Walks<S> {
         self.burn_in.map_or(draws / DRAWS_PER_BURNT, set)
     }
 
+    /// Takes a turn on `graph`, which is the turn's cache or a view of it.
+    pub(crate) fn advance_on(
+        &mut self,
+        graph: &impl Graph<Miss = Missing>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), Missing> {
+        let (count, draws) = (self.chains.len(), turn.terms.draws);
+        let advance = |index: usize| {
+            // The draws asked for are dealt out among the chains.
+            let quota =
+                |draws: u64| draws.saturating_add((count - 1 - index) as u64) / count as u64;
+            self.advance_chain(graph, index, draws.map(quota), turn)
+                .err()
+        };
+        let missing = (0..count).filter_map(advance).reduce(Miss::and);
+        missing.map_or(Ok(()), Err)
+    }
+
     /// Moves one chain on. `Ok` means that it has `quota` draws, or has ended.
     fn advance_chain(
         &mut self,
+        graph: &impl Graph<Miss = Missing>,
         index: usize,
         quota: Option<u64>,
         turn: &mut Turn<'_>,
@@ -130,7 +149,7 @@ impl<S: Sampler<Output = Visit>> Walks<S> {
             allowed = allowed.checked_sub(1).ok_or_else(Missing::default)?;
             let walked = &mut self.chains[index];
             walked.ended = false;
-            let Some(Visit { node, weight }) = walked.chain.draw(turn.cache)? else {
+            let Some(Visit { node, weight }) = walked.chain.draw(graph)? else {
                 walked.ended = true;
                 return Ok(());
             };
@@ -174,15 +193,7 @@ impl<S: Sampler<Output = Visit> + Clone + Send + Sync> Sampling for Walks<S> {
     }
 
     fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
-        let (count, draws) = (self.chains.len(), turn.terms.draws);
-        let advance = |index: usize| {
-            // The draws asked for are dealt out among the chains.
-            let quota =
-                |draws: u64| draws.saturating_add((count - 1 - index) as u64) / count as u64;
-            self.advance_chain(index, draws.map(quota), turn).err()
-        };
-        let missing = (0..count).filter_map(advance).reduce(Miss::and);
-        missing.map_or(Ok(()), Err)
+        self.advance_on(turn.cache, turn)
     }
 
     fn steps(&self) -> u64 {

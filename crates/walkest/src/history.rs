@@ -134,7 +134,7 @@ impl History {
             State::Running(method) => method.report(),
             State::Suspended(suspended) => {
                 suspended.report.as_ref()?;
-                (self.replay(fresh()?, suspended, cache, &mut |_| None)?).report()
+                (self.replay(fresh()?, suspended, (cache, &[]), &mut |_| None)?).report()
             }
         }
     }
@@ -164,13 +164,13 @@ impl History {
         &mut self,
         fresh: Box<dyn Sampling>,
         mut plan: Plan,
-        (cache, terms): (&Cache, Terms),
+        (cache, terms, group): (&Cache, Terms, &[bool]),
         nodes: &mut Nodes<'_>,
     ) -> Result<(), SetupError> {
         let State::Suspended(old) = &self.state else {
             return Ok(());
         };
-        if let Some(method) = self.replay(fresh.clone(), old, cache, nodes) {
+        if let Some(method) = self.replay(fresh.clone(), old, (cache, group), nodes) {
             self.state = State::Running(method);
             return Ok(());
         }
@@ -180,7 +180,7 @@ impl History {
         (again.began_at, again.earlier) = (self.began_at, self.earlier.clone());
         let mut before = None;
         while again.steps() < old.steps && before.replace(again.steps()) != Some(again.steps()) {
-            let _ = again.advance(&mut Turn::new(cache, terms).with_ids(nodes));
+            let _ = again.advance(&mut Turn::new(cache, terms).with_group(group).with_ids(nodes));
         }
         if retraces(&again.suspended(cache).drawn, &old.drawn) {
             *self = again;
@@ -203,7 +203,7 @@ impl History {
         &self,
         mut method: Box<dyn Sampling>,
         old: &Suspended,
-        cache: &Cache,
+        (cache, group): (&Cache, &[bool]),
         nodes: &mut Nodes<'_>,
     ) -> Option<Box<dyn Sampling>> {
         let (name, version) = old.method.as_ref()?;
@@ -215,7 +215,7 @@ impl History {
             past.replay(cache, past.clock() + tick as usize);
             let change = changes.next_if(|change| change.0 == turn);
             terms = change.map_or(terms, |change| change.1);
-            let _ = method.advance(&mut Turn::new(&past, terms).with_ids(nodes));
+            let _ = method.advance(&mut Turn::new(&past, terms).with_group(group).with_ids(nodes));
             (method.steps() <= old.steps).then_some(())?;
         }
         past.replay(cache, old.clock);

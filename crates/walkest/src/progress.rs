@@ -21,6 +21,7 @@ const STEP_CAP: (u64, u64) = (200, 500);
 const SLOW: (u64, u64) = (10, 100);
 
 type Watcher<'a, K, P> = Box<dyn FnMut(&Survey<K, P>) -> bool + Send + 'a>;
+type Membership<'a, P> = Box<dyn FnMut(&P) -> bool + Send + 'a>;
 
 /// The functions that a run is given.
 pub(crate) struct Hooks<'a, K, P> {
@@ -29,6 +30,7 @@ pub(crate) struct Hooks<'a, K, P> {
     pub(crate) watchers: Vec<Watcher<'a, K, P>>,
     pub(crate) listener: Option<Box<dyn FnMut(Event) + Send + 'a>>,
     pub(crate) ids: Option<Box<dyn FnMut(u64) -> K + Send + 'a>>,
+    pub(crate) group: Option<Membership<'a, P>>,
 }
 
 /// A survey whose settings have been checked, as a job for a driver.
@@ -41,6 +43,8 @@ pub(crate) struct Running<'a, K, P> {
     unchecked: Vec<(usize, NodeId)>,
     /// How many of the fetched nodes have had their event.
     announced: usize,
+    /// By node, who is in the user's group.
+    group: Vec<bool>,
 }
 
 impl<'a, K: Key, P> Running<'a, K, P> {
@@ -57,6 +61,9 @@ impl<'a, K: Key, P> Running<'a, K, P> {
             Reach::Connected if survey.settings.starts.is_empty() => Err(SetupError::NoStart)?,
             Reach::WithNeighbor | Reach::All if hooks.ids.is_none() => Err(SetupError::NoIds)?,
             _ => {}
+        }
+        if method.needs_group() && hooks.group.is_none() {
+            return Err(SetupError::NoGroup);
         }
         if survey.crawl.budget().or(survey.settings.draws).is_none() && hooks.goals.is_empty() {
             return Err(SetupError::NoLimit);
@@ -85,6 +92,7 @@ impl<'a, K: Key, P> Running<'a, K, P> {
             unchecked: starts.filter(|_| reach == Reach::Connected).collect(),
             announced: survey.crawl.cache().fetched().len(),
             fresh: (method, reach, plan),
+            group: Vec::new(),
             survey,
             hooks,
         };
@@ -103,11 +111,29 @@ impl<'a, K: Key, P> Running<'a, K, P> {
         }
     }
 
+    /// Asks about each node once, when it has first been seen, so that no answer changes in a run.
+    fn extend_group(&mut self) {
+        let crawl = &self.survey.crawl;
+        if let Some(is_member) = &mut self.hooks.group {
+            let new = (self.group.len()..crawl.seen()).map(|number| NodeId(number as u32));
+            let is_in = |node| {
+                crawl
+                    .node(node)
+                    .as_stated()
+                    .profile()
+                    .is_some_and(&mut *is_member)
+            };
+            self.group.extend(new.map(is_in));
+        }
+    }
+
     fn resume(&mut self) -> Result<(), SetupError> {
+        self.extend_group();
         let (terms, (method, _, plan)) = (self.terms(), self.fresh.clone());
         let (cache, mut intern) = self.survey.crawl.cache_and_interner();
         let mut nodes = |number| Some(intern(self.hooks.ids.as_mut()?(number)));
-        let resume = |past: &mut History| past.resume(method, plan, (cache, terms), &mut nodes);
+        let resume =
+            |past: &mut History| past.resume(method, plan, (cache, terms, &self.group), &mut nodes);
         self.survey.history.as_mut().map_or(Ok(()), resume)
     }
 
@@ -176,10 +202,13 @@ impl<'a, K: Key, P> Running<'a, K, P> {
     }
 
     fn advance_method(&mut self) -> Result<(), Missing> {
+        self.extend_group();
         let terms = self.terms();
         let (cache, mut intern) = self.survey.crawl.cache_and_interner();
         let mut nodes = |number| Some(intern(self.hooks.ids.as_mut()?(number)));
-        let mut turn = Turn::new(cache, terms).with_ids(&mut nodes);
+        let mut turn = Turn::new(cache, terms)
+            .with_group(&self.group)
+            .with_ids(&mut nodes);
         if let Some(listener) = &mut self.hooks.listener {
             turn = turn.with_listener(listener);
         }

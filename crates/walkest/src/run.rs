@@ -52,6 +52,7 @@ impl<K: Key, P> Survey<K, P> {
             watchers: Vec::new(),
             listener: None,
             ids: None,
+            group: None,
         };
         Runner {
             survey: self,
@@ -142,6 +143,30 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
     /// ```
     pub fn ids(mut self, id: impl FnMut(u64) -> K + Send + 'a) -> Self {
         self.hooks.ids = Some(Box::new(id));
+        self
+    }
+
+    /// Says who is in the group that [`Method::Stratified`](crate::Method::Stratified) favours, by
+    /// the profile that a list shows. A checkpoint cannot hold the function, so give it to every run.
+    ///
+    /// ```
+    /// use walkest::graph::{generate, simulate::SimulatedApi};
+    /// use walkest::{Method, Survey};
+    ///
+    /// let network = generate::social(20_000, 1)?;
+    /// let api = SimulatedApi::new(&network.graph).profiles();
+    /// let is_senior = |person: &generate::Person| person.age >= 65;
+    ///
+    /// let mut survey = Survey::new(0).method(Method::Stratified).budget(1000);
+    /// survey.runner().group(is_senior).run(|request| {
+    ///     let id = request.id;
+    ///     api.fetch(request).map(|page| page.with_profiles(&id, |&v| network.people[v as usize]))
+    /// })?;
+    /// println!("{}", survey.mean(|node| node.profile().filter(|p| is_senior(p)).map(|p| p.posts))?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn group(mut self, is_member: impl FnMut(&P) -> bool + Send + 'a) -> Self {
+        self.hooks.group = Some(Box::new(is_member));
         self
     }
 

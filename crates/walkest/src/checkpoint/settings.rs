@@ -75,6 +75,7 @@ enum StoredMethod {
     Uniform(RangeInclusive<u64>),
     WalkEstimate(#[serde(with = "StoredWalkEstimate")] walk_estimate::Settings),
     Jump(f64),
+    Stratified,
     Custom(Custom),
 }
 

@@ -16,6 +16,7 @@ mod replay;
 mod reproducibility;
 mod sources;
 mod statistics;
+mod stratified;
 mod support;
 mod uniform;
 mod walk_estimate;

@@ -1,0 +1,209 @@
+//! The stratified weighted walk (S-WRW) of Kurant, Gjoka, Butts and Markopoulou, "Walking on a Graph
+//! with a Magnifying Glass" (SIGMETRICS 2011), for one group and the rest.
+//!
+//! 1. A short plain walk estimates the group's volume `v`: its share of all list entries.
+//! 2. An edge with an end in the group gets the weight `r = odds (1 - v) / v`, and any other 1. This
+//!    is the paper's `max` rule. Its hybrid rule, `√r` across the border, gave no less error here, and
+//!    intervals that held less often: a member with no member for a neighbour weighs `√r` times more.
+//! 3. The [weighted walk](ByWeight) runs on those weights, and each visit counts by `1 / strength`.
+//!
+//! The weights are symmetric whatever the lists say of the group, so a wrong label costs precision
+//! and adds no bias.
+
+use std::fmt;
+
+use walkest_estimate::Drawn;
+use walkest_graph::storage::WeightTable;
+use walkest_graph::{Cache, Graph, Map, Missing, NodeId, Weights};
+use walkest_walk::Visits;
+use walkest_walk::walkers::{ByWeight, NonBacktracking};
+
+use crate::walks::Walks;
+use crate::{Plan, RunReport, Sampling, SetupError, Turn};
+
+/// The numbers that steer the walk. None can bias it. They were chosen on groups of 1% in five
+/// social graphs, where the error changes little within a factor of three of each.
+struct Tuning {
+    /// The steps of the pilot walk, in all its chains.
+    pilot_steps: u64,
+    /// The weight of the group's entries, against that of the rest.
+    odds: f64,
+    /// The most that an edge weighs, which is the paper's `γ`. More would trap the walk in a cluster.
+    most_weight: f64,
+}
+
+const TUNING: Tuning = Tuning {
+    pilot_steps: 40,
+    odds: 3.0,
+    most_weight: 300.0,
+};
+
+#[derive(Clone)]
+pub(crate) struct Stratified {
+    plan: Plan,
+    pilot: Walks<Visits<NonBacktracking>>,
+    /// `r`, once the pilot has ended.
+    boost: Option<f64>,
+    walks: Walks<Visits<ByWeight>>,
+    /// For each fetched node whose edges do not all weigh 1.
+    tables: Map<NodeId, WeightTable>,
+    /// How many of the fetched nodes have been weighed.
+    weighed: usize,
+}
+
+impl Default for Stratified {
+    fn default() -> Self {
+        Self {
+            plan: Plan::default(),
+            pilot: Walks::non_backtracking(),
+            boost: None,
+            walks: Walks::of("swrw", ByWeight, None),
+            tables: Map::default(),
+            weighed: 0,
+        }
+    }
+}
+
+impl Stratified {
+    /// A start counts as outside the group, since no list need have shown it when it is weighed.
+    fn is_member(&self, turn: &Turn<'_>, node: NodeId) -> bool {
+        turn.is_in_group(node) && !self.plan.starts.contains(&node)
+    }
+
+    /// Gives `r`, and sets out the weighted chains from where the pilot ended.
+    fn run_pilot(&mut self, turn: &mut Turn<'_>) -> Result<f64, Missing> {
+        let mut terms = turn.terms;
+        terms.draws = Some(TUNING.pilot_steps.max(self.plan.chain_count() as u64));
+        self.pilot.advance(&mut Turn::new(turn.cache, terms))?;
+
+        // A visit is as likely as its degree, so the mean share of members in its list is `v`.
+        let (mut shares, mut visits) = (0.0, 0.0);
+        for &node in self.pilot.trails().flatten() {
+            let list = turn.cache.neighbors(node)?;
+            let members = list.iter().filter(|&&v| self.is_member(turn, v)).count();
+            shares += members as f64 / list.len().max(1) as f64;
+            visits += 1.0;
+        }
+        let volume = shares / f64::max(visits, 1.0);
+        let ends = self.pilot.trails().zip(self.plan.starts.iter().cycle());
+        let starts = ends.map(|(trail, start)| *trail.last().unwrap_or(start));
+        let mut plan = self.plan.clone();
+        plan.starts = starts.collect();
+        self.walks.set_out(&plan);
+        Ok((TUNING.odds * (1.0 - volume) / volume).clamp(1.0, TUNING.most_weight))
+    }
+
+    /// Weighs the lists that have come since the last turn.
+    fn weigh(&mut self, turn: &Turn<'_>, boost: f64) -> Result<(), Missing> {
+        let fetched = turn.cache.fetched();
+        for &node in &fetched[self.weighed..] {
+            let factor = |node| {
+                if self.is_member(turn, node) {
+                    boost
+                } else {
+                    1.0
+                }
+            };
+            let (own, list) = (factor(node), turn.cache.neighbors(node)?);
+            let weights = Vec::from_iter(list.iter().map(|&v| own.max(factor(v))));
+            if weights.iter().any(|&weight| weight > 1.0) {
+                self.tables
+                    .extend(WeightTable::of(&weights).map(|table| (node, table)));
+            }
+        }
+        self.weighed = fetched.len();
+        Ok(())
+    }
+}
+
+impl Sampling for Stratified {
+    fn name(&self) -> &str {
+        self.walks.name()
+    }
+
+    fn needs_group(&self) -> bool {
+        true
+    }
+
+    fn begin(&mut self, plan: &Plan) -> Result<(), SetupError> {
+        self.plan = plan.clone();
+        self.pilot.set_out(&Plan {
+            // Its streams are apart from those of the weighted chains.
+            seed: !plan.seed,
+            burn_in: Some(0),
+            thin: 1,
+            ..plan.clone()
+        });
+        Ok(())
+    }
+
+    fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
+        let boost = match self.boost {
+            Some(boost) => boost,
+            None => self.run_pilot(turn)?,
+        };
+        self.boost = Some(boost);
+        self.weigh(turn, boost)?;
+        let (cache, tables) = (turn.cache, &self.tables);
+        self.walks.advance_on(&Weighed { cache, tables }, turn)
+    }
+
+    fn steps(&self) -> u64 {
+        self.pilot.steps() + self.walks.steps()
+    }
+
+    fn drawn(&self, cache: &Cache) -> Drawn {
+        match self.boost {
+            Some(_) => self.walks.drawn(cache),
+            None => Drawn::new(self.pilot.sample()),
+        }
+    }
+
+    fn report(&self) -> Option<Box<dyn RunReport>> {
+        let (boost, lists) = (self.boost?, self.tables.len());
+        Some(Box::new(Account { boost, lists }))
+    }
+}
+
+/// The crawl, with the method's weights in place of any of its own.
+struct Weighed<'a> {
+    cache: &'a Cache,
+    tables: &'a Map<NodeId, WeightTable>,
+}
+
+impl Graph for Weighed<'_> {
+    type Miss = Missing;
+
+    walkest_graph::forward_lists!(self => self.cache);
+
+    fn weights(&self, node: NodeId) -> Result<Option<Weights<'_>>, Missing> {
+        let degree = self.degree(node)?;
+        Ok(self.tables.get(&node).map(|table| table.get(0..degree)))
+    }
+
+    fn weight_ratio(&self, from: NodeId, to: NodeId) -> Result<f64, Missing> {
+        Ok(self.cache.linked(from, to)?.into())
+    }
+}
+
+struct Account {
+    boost: f64,
+    lists: usize,
+}
+
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { boost, lists } = self;
+        match lists {
+            _ if *boost == 1.0 => write!(f, "the group is not rare, so the walk is the plain one"),
+            0 => write!(
+                f,
+                "no list has shown a member of the group, so the walk is the plain one"
+            ),
+            _ => write!(
+                f,
+                "an edge with an end in the group weighs {boost:.0}, as some do in {lists} lists"
+            ),
+        }
+    }
+}
