@@ -93,7 +93,7 @@ fn a_checkpoint_changes_nothing() {
     let draws = |budgets: &[u64]| {
         let mut survey = Survey::new(0).method(Method::Stratified).chains(2);
         for &budget in budgets {
-            survey = Survey::from_bytes(&survey.to_bytes().unwrap()).unwrap();
+            survey = Survey::restore(&survey.checkpoint().unwrap()).unwrap();
             survey.set_budget(budget);
             run(&mut survey, &NETWORK.graph, is_member);
         }
