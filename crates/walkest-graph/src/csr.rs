@@ -35,7 +35,7 @@ impl Csr {
     /// # Errors
     /// If an edge names a node past the last, or the graph is too large for 32-bit numbers.
     pub fn from_edges(nodes: usize, edges: &[(u32, u32)]) -> Result<Self, BuildError> {
-        Lists::new(nodes, edges.iter().flat_map(|&(u, v)| [(u, v), (v, u)])).map(Self::of)
+        Lists::new(nodes, edges.iter().copied(), true).map(Self::of)
     }
 
     /// The graph of `lists`, which must be symmetric.

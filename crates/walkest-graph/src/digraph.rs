@@ -30,12 +30,12 @@ impl Digraph {
     /// # Errors
     /// If an arc names a node past the last, or the graph is too large for 32-bit numbers.
     pub fn from_arcs(nodes: usize, arcs: &[(u32, u32)]) -> Result<Self, BuildError> {
-        Self::of(Lists::new(nodes, arcs.iter().copied())?)
+        Self::of(Lists::new(nodes, arcs.iter().copied(), false)?)
     }
 
     pub(crate) fn of(following: Lists) -> Result<Self, BuildError> {
         let reversed = following.arcs().map(|(from, to)| (to, from));
-        let followers = Lists::new(following.len(), reversed)?;
+        let followers = Lists::new(following.len(), reversed, false)?;
         Ok(Self {
             following,
             followers,
@@ -84,11 +84,7 @@ impl Digraph {
     /// # Errors
     /// If that graph is too large for 32-bit numbers.
     pub fn union(&self) -> Result<Csr, BuildError> {
-        Lists::new(
-            self.node_count(),
-            self.following.arcs().chain(self.followers.arcs()),
-        )
-        .map(Csr::of)
+        Lists::new(self.node_count(), self.following.arcs(), true).map(Csr::of)
     }
 }
 

@@ -85,18 +85,21 @@ pub struct Lists {
 }
 
 impl Lists {
-    /// Puts `to` in the list of `from` for each arc, leaving out loops and repeats.
+    /// Puts `to` in the list of `from` for each arc, and if `both_ways` the reverse too, leaving out
+    /// loops and repeats.
     pub(crate) fn new(
         nodes: usize,
         arcs: impl Iterator<Item = (u32, u32)> + Clone,
+        both_ways: bool,
     ) -> Result<Self, BuildError> {
-        Ok(Self::carrying(nodes, arcs.map(|(from, to)| (from, to, ())))?.0)
+        Ok(Self::carrying(nodes, arcs.map(|(from, to)| (from, to, ())), both_ways)?.0)
     }
 
     /// As [`new`](Self::new), with what each entry carries.
     pub(crate) fn carrying<P: Payload>(
         nodes: usize,
         arcs: impl Iterator<Item = (u32, u32, P)> + Clone,
+        both_ways: bool,
     ) -> Result<(Self, Vec<P>), BuildError> {
         if nodes >= u32::MAX as usize {
             return Err(BuildError::TooLarge);
@@ -110,8 +113,11 @@ impl Lists {
             if node as usize >= nodes {
                 return Err(BuildError::NodeOutOfRange { node, nodes });
             }
-            entries = entries.checked_add(1).ok_or(BuildError::TooLarge)?;
+            entries = entries
+                .checked_add(1 + u32::from(both_ways))
+                .ok_or(BuildError::TooLarge)?;
             ends[from as usize / BLOCK] += 1;
+            ends[to as usize / BLOCK] += u32::from(both_ways);
             Ok(())
         })?;
         counts_to_starts(&mut ends);
@@ -120,16 +126,19 @@ impl Lists {
         let mut payloads = for_random_reads(entries as usize);
         payloads.resize(entries as usize, P::default());
         let mut places = vec![0u16; entries as usize];
-        arcs.for_each(
-            #[inline(always)]
-            |(from, to, payload)| {
-                let end = &mut ends[from as usize / BLOCK];
-                targets[*end as usize] = NodeId(to);
-                payloads[*end as usize] = payload;
-                places[*end as usize] = (from as usize % BLOCK) as u16;
-                *end += 1;
-            },
-        );
+        let mut deal = |from: u32, to, payload| {
+            let end = &mut ends[from as usize / BLOCK];
+            targets[*end as usize] = NodeId(to);
+            payloads[*end as usize] = payload;
+            places[*end as usize] = (from as usize % BLOCK) as u16;
+            *end += 1;
+        };
+        for (from, to, payload) in arcs {
+            deal(from, to, payload);
+            if both_ways {
+                deal(to, from, payload);
+            }
+        }
 
         let mut offsets = for_random_reads(nodes + 1);
         let (mut start, mut kept, mut dealt) = (0, 0, Vec::new());
@@ -230,7 +239,7 @@ impl Lists {
     /// The places in the list of `node` whose entries `other` lists too, in rising order.
     pub(crate) fn common_places(&self, node: NodeId, other: NodeId) -> Vec<usize> {
         /// The entries that are looked for side by side, in one loop with no other branch.
-        const GROUP: usize = 6;
+        const GROUP: usize = 8;
         let (own, others) = (self.get(node), self.get(other));
         let own_is_shorter = own.len() <= others.len();
         let (short, long) = select_unpredictable(own_is_shorter, (own, others), (others, own));

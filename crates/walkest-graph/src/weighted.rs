@@ -60,8 +60,7 @@ impl WeightedGraph<Csr> {
     /// # Errors
     /// If a weight is negative, infinite or NaN; otherwise as [`Csr::from_edges`].
     pub fn from_edges(nodes: usize, edges: &[(u32, u32, f64)]) -> Result<Self, BuildError> {
-        let arcs = checked(edges)?.flat_map(|(u, v, w)| [(u, v, w), (v, u, w)]);
-        let (lists, weights) = Lists::carrying(nodes, arcs)?;
+        let (lists, weights) = Lists::carrying(nodes, checked(edges)?, true)?;
         Self::of(Csr::of(lists), weights)
     }
 }
@@ -73,7 +72,7 @@ impl WeightedGraph<Digraph> {
     /// # Errors
     /// If a weight is negative, infinite or NaN; otherwise as [`Digraph::from_arcs`].
     pub fn from_arcs(nodes: usize, arcs: &[(u32, u32, f64)]) -> Result<Self, BuildError> {
-        let (lists, weights) = Lists::carrying(nodes, checked(arcs)?)?;
+        let (lists, weights) = Lists::carrying(nodes, checked(arcs)?, false)?;
         Self::of(Digraph::of(lists)?, weights)
     }
 }

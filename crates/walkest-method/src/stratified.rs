@@ -2,13 +2,16 @@
 //! with a Magnifying Glass" (SIGMETRICS 2011), for one group and the rest.
 //!
 //! 1. A short plain walk estimates the group's volume `v`: its share of all list entries.
-//! 2. An edge with an end in the group gets the weight `r = odds (1 - v) / v`, and any other 1. This
-//!    is the paper's `max` rule. Its hybrid rule, `√r` across the border, gave no less error here, and
-//!    intervals that held less often: a member with no member for a neighbour weighs `√r` times more.
+//! 2. A member gets the weight `r = odds (1 - v) / v`, and any other node 1. An edge weighs as the
+//!    heavier of its ends, which is the paper's `max` rule. Its hybrid rule, `√r` across the border,
+//!    gave no less error here, and intervals that held less often.
 //! 3. The [weighted walk](ByWeight) runs on those weights, and each visit counts by `1 / strength`.
 //!
-//! The weights are symmetric whatever the lists say of the group, so a wrong label costs precision
-//! and adds no bias.
+//! Beyond the paper, a member whose degree `d` is stated weighs in proportion to `1 / √d`. Members of
+//! low degree are then met more often and count for less, which nearly halved the squared error.
+//!
+//! The weights are symmetric whatever the lists say, so a wrong label or degree costs precision and
+//! adds no bias.
 
 use std::fmt;
 
@@ -27,15 +30,18 @@ struct Tuning {
     pilot_steps: u64,
     /// The weight of the group's entries, against that of the rest. It gives a group of 1% the most.
     odds: f64,
-    /// The most that an edge weighs, which is the paper's `γ`. On groups of 1% in five social graphs,
+    /// The greatest `r`, which is the paper's `γ`. On groups of 1% in five social graphs,
     /// 300 gave a quarter less error than 30 and a tenth less than 100.
     most_weight: f64,
+    /// The stated degree at which a member weighs just `r`: about the median of those graphs.
+    usual_degree: f64,
 }
 
 const TUNING: Tuning = Tuning {
     pilot_steps: 40,
     odds: 3.0,
     most_weight: 300.0,
+    usual_degree: 5.0,
 };
 
 #[derive(Clone)]
@@ -45,6 +51,8 @@ pub(crate) struct Stratified {
     /// `r`, once the pilot has ended.
     boost: Option<f64>,
     walks: Walks<Visits<ByWeight>>,
+    /// The weight of each member that a fetched list names. It never changes.
+    members: Map<NodeId, f64>,
     /// For each fetched node whose edges do not all weigh 1.
     tables: Map<NodeId, WeightTable>,
     /// How many of the fetched nodes have been weighed.
@@ -58,6 +66,7 @@ impl Default for Stratified {
             pilot: Walks::non_backtracking(),
             boost: None,
             walks: Walks::of("swrw", ByWeight, None),
+            members: Map::default(),
             tables: Map::default(),
             weighed: 0,
         }
@@ -93,19 +102,25 @@ impl Stratified {
         Ok((TUNING.odds * (1.0 - volume) / volume).clamp(1.0, TUNING.most_weight))
     }
 
+    fn node_weight(&mut self, turn: &Turn<'_>, node: NodeId, boost: f64) -> f64 {
+        if !self.is_member(turn, node) {
+            return 1.0;
+        }
+        let scale = |degree: usize| (TUNING.usual_degree / degree.max(1) as f64).sqrt();
+        let weight = || 1.0 + (boost - 1.0) * turn.cache.listed_degree(node).map_or(1.0, scale);
+        *self.members.entry(node).or_insert_with(weight)
+    }
+
     /// Weighs the lists that have come since the last turn.
     fn weigh(&mut self, turn: &Turn<'_>, boost: f64) -> Result<(), Missing> {
         let fetched = turn.cache.fetched();
         for &node in &fetched[self.weighed..] {
-            let factor = |node| {
-                if self.is_member(turn, node) {
-                    boost
-                } else {
-                    1.0
-                }
-            };
-            let (own, list) = (factor(node), turn.cache.neighbors(node)?);
-            let weights = Vec::from_iter(list.iter().map(|&v| own.max(factor(v))));
+            let (own, list) = (
+                self.node_weight(turn, node, boost),
+                turn.cache.neighbors(node)?,
+            );
+            let edge = |&other| own.max(self.node_weight(turn, other, boost));
+            let weights = Vec::from_iter(list.iter().map(edge));
             if weights.iter().any(|&weight| weight > 1.0) {
                 self.tables
                     .extend(WeightTable::of(&weights).map(|table| (node, table)));
@@ -160,8 +175,8 @@ impl Sampling for Stratified {
     }
 
     fn report(&self) -> Option<Box<dyn RunReport>> {
-        let (boost, lists) = (self.boost?, self.tables.len());
-        Some(Box::new(Account { boost, lists }))
+        let (boost, members) = (self.boost?, self.members.len());
+        Some(Box::new(Account { boost, members }))
     }
 }
 
@@ -188,13 +203,13 @@ impl Graph for Weighed<'_> {
 
 struct Account {
     boost: f64,
-    lists: usize,
+    members: usize,
 }
 
 impl fmt::Display for Account {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { boost, lists } = self;
-        match lists {
+        let Self { boost, members } = self;
+        match members {
             _ if *boost == 1.0 => write!(f, "the group is not rare, so the walk is the plain one"),
             0 => write!(
                 f,
@@ -202,7 +217,7 @@ impl fmt::Display for Account {
             ),
             _ => write!(
                 f,
-                "an edge with an end in the group weighs {boost:.0}, as some do in {lists} lists"
+                "lists have shown {members} members of the group, and an edge to one weighs about {boost:.0}"
             ),
         }
     }

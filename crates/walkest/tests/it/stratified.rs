@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use walkest::graph::Csr;
 use walkest::graph::generate::{self, Social};
 use walkest::graph::simulate::SimulatedApi;
-use walkest::graph::{Csr, NodeId};
 use walkest::{Method, RunError, SetupError, Survey};
 
 static NETWORK: LazyLock<Social> = LazyLock::new(|| generate::social(20_000, 1).unwrap());
@@ -65,27 +65,31 @@ fn a_mean_in_a_rare_group_has_far_less_error_and_its_intervals_hold() {
     );
 }
 
+/// Every node gets the same weight in all. A weight that ignored the bias would be off many times over.
 #[test]
-fn a_visit_counts_by_the_inverse_of_its_strength() {
-    let mut survey = Survey::new(0)
-        .method(Method::Stratified)
-        .chains(3)
-        .budget(400);
-    run(&mut survey, &NETWORK.graph, is_member);
-    let sample = survey.sample();
-    // With the weight `r` on its `k` edges that touch the group, a node has the strength `d + (r - 1) k`.
-    let boosts = sample.draws().filter_map(|draw| {
-        let (id, list) = (*draw.node.id(), NETWORK.graph.list(NodeId(*draw.node.id())));
-        let touching = list
+fn wrong_labels_and_degrees_add_no_bias() {
+    let graph = generate::barabasi_albert(60, 2, 1).unwrap();
+    let api = SimulatedApi::new(&graph).stated_degrees(|id| Some(i64::from(id % 9)));
+    let mut survey = Survey::new(0).method(Method::Stratified).draws(300_000);
+    let fetch = |request: walkest::Request<u32>| {
+        let id = request.id;
+        // Each list has its own opinion of who is a member.
+        api.fetch(request)
+            .map(|page| page.with_profiles(&id, |&v| (v + id) % 11 == 0))
+    };
+    survey.runner().group(|&flag| flag).run(fetch).unwrap();
+    assert!(survey.report().unwrap().contains("members of the group"));
+    let mut weights = [0.0; 60];
+    for draw in survey.sample().draws() {
+        weights[*draw.node.id() as usize] += draw.weight;
+    }
+    let mean = weights.iter().sum::<f64>() / 60.0;
+    assert!(
+        weights
             .iter()
-            .filter(|v| is_member(id) || is_member(v.0))
-            .count() as f64;
-        let excess = 1.0 / draw.weight - list.len() as f64;
-        assert!(touching > 0.0 || excess.abs() < 1e-6);
-        (touching > 0.0).then_some(1.0 + excess / touching)
-    });
-    let boosts = Vec::from_iter(boosts);
-    assert!(boosts[0] > 10.0 && boosts.iter().all(|r| (r / boosts[0] - 1.0).abs() < 1e-6));
+            .all(|weight| (weight / mean - 1.0).abs() < 0.4),
+        "{weights:?}"
+    );
 }
 
 #[test]
