@@ -237,8 +237,8 @@ fn with_graphops(graph: &Csr, starts: &[NodeId]) {
         });
         row("graphops", task, returned.max(streamed));
     }
-    // Its node2vec scans a list at each step, so a few walks are enough.
-    let few = Vec::from_iter(starts[..200].iter().map(|node| node.index()));
+    // Its node2vec is slow at hubs, so it gets fewer walks still.
+    let few = Vec::from_iter(starts[..LONG / SHORT / 4].iter().map(|node| node.index()));
     let mut nodes = Vec::new();
     let biased = best(few.len() * SHORT, |seed| {
         let config = WalkConfig {
