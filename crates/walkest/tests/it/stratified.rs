@@ -14,8 +14,10 @@ fn is_member(id: u32) -> bool {
     NETWORK.people[id as usize].community % 12 == 11 && id.is_multiple_of(5)
 }
 
+type Group = fn(u32) -> bool;
+
 /// Each node's profile is its id.
-fn run(survey: &mut Survey<u32, u32>, graph: &Csr, group: fn(u32) -> bool) {
+fn run(survey: &mut Survey<u32, u32>, graph: &Csr, group: Group) {
     let api = SimulatedApi::new(graph).profiles();
     let fetch = |request: walkest::Request<u32>| {
         let id = request.id;
@@ -32,18 +34,14 @@ fn a_mean_in_a_rare_group_has_far_less_error_and_its_intervals_hold() {
     let ages = Vec::from_iter((0..20_000).filter_map(age));
     let truth = ages.iter().sum::<f64>() / ages.len() as f64;
     let estimates = |method: Method| {
-        Vec::from_iter(
-            (0..80)
-                .map(|seed| {
-                    let mut survey = Survey::new(seed as u32)
-                        .method(method.clone())
-                        .seed(seed)
-                        .budget(1000);
-                    run(&mut survey, &NETWORK.graph, is_member);
-                    survey.mean(|node| age(*node.id())).ok()
-                })
-                .flatten(),
-        )
+        Vec::from_iter((0..80).filter_map(|seed| {
+            let mut survey = Survey::new(seed as u32)
+                .method(method.clone())
+                .seed(seed)
+                .budget(1000);
+            run(&mut survey, &NETWORK.graph, is_member);
+            survey.mean(|node| age(*node.id())).ok()
+        }))
     };
     let (plain, stratified) = (estimates(Method::Reweighted), estimates(Method::Stratified));
     let [before, after] = [&plain, &stratified]
@@ -75,7 +73,7 @@ fn wrong_labels_and_degrees_add_no_bias() {
         let id = request.id;
         // Each list has its own opinion of who is a member.
         api.fetch(request)
-            .map(|page| page.with_profiles(&id, |&v| (v + id) % 11 == 0))
+            .map(|page| page.with_profiles(&id, |&v| (v + id).is_multiple_of(11)))
     };
     survey.runner().group(|&flag| flag).run(fetch).unwrap();
     assert!(survey.report().unwrap().contains("members of the group"));
@@ -117,8 +115,7 @@ fn a_group_that_is_missing_empty_or_everyone_is_named() {
     let refused = survey().run_on(&NETWORK.graph);
     assert!(matches!(refused, Err(RunError::Setup(SetupError::NoGroup))));
 
-    let groups: [(fn(u32) -> bool, _); 2] =
-        [(|_| false, "no list has shown"), (|_| true, "not rare")];
+    let groups: [(Group, _); 2] = [(|_| false, "no list has shown"), (|_| true, "not rare")];
     for (group, cause) in groups {
         let mut survey = Survey::new(0).method(Method::Stratified).budget(200);
         run(&mut survey, &NETWORK.graph, group);
