@@ -13,11 +13,15 @@
 //!
 //! `cargo bench --bench coverage -- FOLDER suite=forecast [stats=degree,nodes] [runs=9] [percent=1] [precision=0.05]`
 //! compares the forecasts made at that budget with the requests after which `until` stops.
+//!
+//! The module [`study`] has more statistics and suites.
+
+mod study;
 
 use std::error::Error;
 
 use walkest::estimate::{Design, EgoNet, Links, Sample, census_distance};
-use walkest::graph::simulate::SimulatedApi;
+use walkest::graph::{Csr, simulate::SimulatedApi};
 use walkest::{Estimate, Method, Node, Stat, Survey};
 use walkest_benches::hard::KINDS;
 use walkest_benches::trials::median;
@@ -55,7 +59,7 @@ impl<'a> Cell<'a> {
                 Stat::distance(),
                 census_distance(&graph.nodes().collect::<Vec<_>>(), graph)?.value,
             ),
-            _ => Self::of_column(name, data)?,
+            _ => study::with_truth(name, data)?.map_or_else(|| Self::of_column(name, data), Ok)?,
         };
         Ok(Self {
             name,
@@ -148,12 +152,16 @@ fn survey(options: &Options, data: &Dataset, seed: u64) -> Result<Survey<u32>> {
     })
 }
 
-fn measure(options: &Options, data: &Dataset, cells: &mut [Cell<'_>]) -> Result<()> {
-    let api = match options.get("reveal", "ids".to_owned())?.as_str() {
+fn api<'a>(options: &Options, data: &'a Dataset) -> Result<SimulatedApi<'a, Csr>> {
+    Ok(match options.get("reveal", "ids".to_owned())?.as_str() {
         "ids" => SimulatedApi::new(&data.graph),
         "profiles" => SimulatedApi::new(&data.graph).profiles(),
         other => return Err(format!("a list cannot reveal {other}").into()),
-    };
+    })
+}
+
+fn measure(options: &Options, data: &Dataset, cells: &mut [Cell<'_>]) -> Result<()> {
+    let api = api(options, data)?;
     let (first, precision) = (options.get("seed", 0)?, options.get("precision", 0.0)?);
     let id = |number| number as u32;
     for seed in first..first + options.get("runs", 400)? {
@@ -277,13 +285,19 @@ fn main() -> Result<()> {
     let Some(options) = Options::from_args() else {
         return Ok(());
     };
-    match options.get("suite", "usual".to_owned())?.as_str() {
-        "usual" => {}
+    let usual = match options.get("suite", "usual".to_owned())?.as_str() {
+        "usual" => USUAL,
+        "study" => study::NODES,
+        "links" => study::LINKS,
+        "labels" => return study::labels(&options),
+        "private" => return study::private(&options),
+        "top" => return study::top(&options),
+        "time" => return study::time(&options),
         "forecast" => return forecasts(&options),
         "hard" => return hard_suite(&options),
         other => return Err(format!("there is no suite {other}").into()),
-    }
-    let names = options.get("stats", USUAL.to_owned())?;
+    };
+    let names = options.get("stats", usual.to_owned())?;
     let names: Vec<_> = names.split(',').collect();
     let mut scores = vec![Vec::new(); names.len()];
     println!(

@@ -72,6 +72,9 @@ pub(crate) struct Score {
     pub(crate) kl: Option<f64>,
     /// A distribution's mean Kolmogorov-Smirnov distance from the truth.
     pub(crate) ks: Option<f64>,
+    /// The mean share of the true top list that was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) recall: Option<f64>,
 }
 
 fn mean(values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
@@ -110,6 +113,7 @@ impl Score {
                 .map(f64::sqrt),
             reliable: over(&|found| Some(f64::from(found.reliable))),
             coverage: over(&|found| holds(found).filter(|_| found.reliable)),
+            recall: over(&|found| found.top.as_ref()?.recall(truth.top.as_ref()?)),
             kl: over(&|found| kullback_leibler(&shares(found), &true_shares).ok()),
             ks: over(&|found| kolmogorov_smirnov(&shares(found), &true_shares).ok()),
         }
@@ -210,6 +214,10 @@ impl Comparison {
                         method.scores[name].ks
                     }),
                 ]),
+                None if truth.top.is_some() => {
+                    let recall = |method: &Contender| method.scores[name].recall;
+                    columns.push(self.column(format!("recall:{name}"), number(1.0), recall));
+                }
                 None => columns.push(self.column(name.clone(), number(truth.value), |method| {
                     method.scores[name].mean
                 })),
@@ -305,7 +313,10 @@ impl fmt::Display for Comparison {
                 crate::output::printable(name)
             )?;
         }
-        let mut figures = self.truth.iter().filter(|(_, truth)| truth.bins.is_empty());
+        let mut figures = self
+            .truth
+            .iter()
+            .filter(|(_, truth)| truth.bins.is_empty() && truth.top.is_none());
         figures.try_for_each(|(name, _)| write!(f, "\n{}", self.detail(name)))
     }
 }

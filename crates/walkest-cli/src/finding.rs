@@ -1,9 +1,14 @@
 //! Estimates as the command reports them.
 
 use serde::Serialize;
-use walkest::{Doubt, Estimate, EstimateError, Verdict};
+use walkest::estimate::Top;
+use walkest::{Doubt, Estimate, EstimateError, Node, Verdict};
 
 use crate::output;
+use crate::read::Names;
+
+/// A top list is reliable if it has this chance of being complete, as an interval has of holding.
+const LIKELY_COMPLETE: f64 = 0.95;
 
 /// An estimate as it is reported. What is undefined is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -15,6 +20,8 @@ pub(crate) struct Finding {
     pub(crate) low: Option<f64>,
     /// The high end of the 95% interval.
     pub(crate) high: Option<f64>,
+    /// The standard error.
+    pub(crate) se: Option<f64>,
     /// Whether the interval passed every check.
     pub(crate) reliable: bool,
     /// Why it is not reliable, or why there is no estimate.
@@ -23,6 +30,9 @@ pub(crate) struct Finding {
     /// The share of each walk that was thrown away for being unlike the rest, if any was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) burn_in: Option<f64>,
+    /// The labels that were bought for it, if it reads a costly column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) labels: Option<usize>,
     /// What a narrower interval would cost, if that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) forecast: Option<Forecast>,
@@ -35,6 +45,28 @@ pub(crate) struct Finding {
     /// For a distribution, which has no value of its own, the share of each bin that was met.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) bins: Vec<Bin>,
+    /// For a top list, which has no value either, its nodes.
+    #[serde(flatten)]
+    pub(crate) top: Option<Ranking>,
+}
+
+/// The nodes of largest degree, largest first.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub(crate) struct Ranking {
+    pub(crate) ids: Vec<String>,
+    degrees: Vec<usize>,
+    /// The chance that no node is missing.
+    complete: f64,
+}
+
+impl Ranking {
+    /// The share of the `truth` that it holds. Nodes that tie for the last place are all as good.
+    pub(crate) fn recall(&self, truth: &Self) -> Option<f64> {
+        let least = truth.degrees.last()?;
+        let found = self.degrees.iter().filter(|&degree| degree >= least);
+        Some(found.count() as f64 / truth.ids.len() as f64)
+    }
 }
 
 /// What a narrower interval would cost.
@@ -72,6 +104,7 @@ impl From<Estimate> for Finding {
             value: Some(estimate.value),
             low: estimate.low,
             high: estimate.high,
+            se: estimate.standard_error,
             reliable: estimate.is_reliable(),
             doubt: estimate.doubt.map(|doubt| doubt.to_string()),
             verdict: estimate
@@ -123,6 +156,35 @@ impl Finding {
         }
     }
 
+    pub(crate) fn of_top(top: &Top<'_, u32>, names: &Names) -> Self {
+        let name = |node: Node<'_, u32>| names.name(*node.id()).to_string();
+        let (ids, degrees) = top
+            .nodes
+            .iter()
+            .map(|&(node, degree)| (name(node), degree))
+            .unzip();
+        let complete = top.chance_complete();
+        let verdict = format!("complete with a chance of {:.0}%", 100.0 * complete);
+        Self {
+            reliable: complete >= LIKELY_COMPLETE,
+            doubt: (complete < LIKELY_COMPLETE).then(|| verdict.clone()),
+            verdict,
+            top: Some(Ranking {
+                ids,
+                degrees,
+                complete,
+            }),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn with_labels(self, count: usize) -> Self {
+        Self {
+            labels: Some(count),
+            ..self
+        }
+    }
+
     /// Calls it exact if it has no width. Use it on a census, as a sample's median may have none.
     pub(crate) fn mark_exact(&mut self) {
         if self.reliable && self.low == self.high {
@@ -131,15 +193,32 @@ impl Finding {
         self.bins.iter_mut().for_each(|bin| bin.share.mark_exact());
     }
 
-    /// Itself, or else its bins, each with a name for its row of a table.
-    pub(crate) fn rows(&self, name: &str) -> Vec<(String, &Self)> {
-        match self.bins.is_empty() {
-            true => vec![(name.into(), self)],
-            false => self
+    /// Itself, or else its bins or its nodes, each with a name for its row of a table.
+    pub(crate) fn rows(&self, name: &str) -> Vec<(String, Self)> {
+        let row = |label: &String, finding| (format!("{name}={label}"), finding);
+        match &self.top {
+            Some(top) => {
+                let node = |(place, (id, &degree)): (usize, (_, &usize))| {
+                    let degree = Self {
+                        value: Some(degree as f64),
+                        verdict: if place == 0 { &self.verdict } else { "" }.into(),
+                        ..Self::default()
+                    };
+                    row(id, degree)
+                };
+                top.ids
+                    .iter()
+                    .zip(&top.degrees)
+                    .enumerate()
+                    .map(node)
+                    .collect()
+            }
+            None if self.bins.is_empty() => vec![(name.into(), self.clone())],
+            None => (self
                 .bins
                 .iter()
-                .map(|bin| (format!("{name}={}", bin.label), &bin.share))
-                .collect(),
+                .map(|bin| row(&bin.label, bin.share.clone())))
+            .collect(),
         }
     }
 

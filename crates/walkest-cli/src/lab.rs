@@ -245,7 +245,7 @@ impl<'a> Lab<'a> {
     ) -> Result<IndexMap<String, Finding>, Error> {
         let census = self.census(scope)?;
         let _spinner = progress::spinner("exact values");
-        let mut truth = Question::answers(questions, &census);
+        let mut truth = Question::answers(questions, self.dataset, &census, None);
         truth.values_mut().for_each(Finding::mark_exact);
         Ok(truth)
     }

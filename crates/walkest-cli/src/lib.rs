@@ -22,6 +22,7 @@ mod explore;
 mod finding;
 pub mod generators;
 mod lab;
+mod labels;
 mod limits;
 mod methods;
 mod output;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
-use walkest::estimate::{Sample, WeightedNode};
+use walkest::estimate::{Replicates, Sample, WeightedNode};
 
 use crate::read::Names;
 
@@ -123,15 +123,43 @@ pub(crate) fn sample_csv(
     names: &Names,
     sample: &Sample<WeightedNode<'_, u32>>,
 ) -> io::Result<()> {
+    let rows = sample
+        .draws()
+        .map(|draw| (*draw.node.id(), draw.weight, Vec::new()));
+    weights_csv(out, names, 0, rows)
+}
+
+/// Writes `node,weight,r1,r2,...`, a row for each node.
+///
+/// # Errors
+/// Those of `out`.
+pub(crate) fn replicates_csv(
+    out: impl Write,
+    names: &Names,
+    replicates: &Replicates<'_, u32>,
+) -> io::Result<()> {
+    let rows = replicates
+        .rows()
+        .map(|row| (*row.node.id(), row.weight, row.replicates));
+    weights_csv(out, names, replicates.count(), rows)
+}
+
+fn weights_csv(
+    out: impl Write,
+    names: &Names,
+    replicates: usize,
+    rows: impl Iterator<Item = (u32, f64, Vec<f64>)>,
+) -> io::Result<()> {
     let unwrap = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
     };
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(["node", "weight"]).map_err(unwrap)?;
-    for draw in sample.draws() {
-        let name = names.name(*draw.node.id());
-        csv.serialize((csv_text(&name), draw.weight))
+    let replicates = Vec::from_iter((1..=replicates).map(|number| format!("r{number}")));
+    csv.serialize(("node", "weight", replicates))
+        .map_err(unwrap)?;
+    for (node, weight, replicates) in rows {
+        csv.serialize((csv_text(&names.name(node)), weight, replicates))
             .map_err(unwrap)?;
     }
     csv.flush()

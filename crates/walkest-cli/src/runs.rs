@@ -13,6 +13,7 @@ use walkest::{Event, Stop, Survey};
 use crate::api::Time;
 use crate::finding::Finding;
 use crate::lab::Lab;
+use crate::labels::Costly;
 use crate::methods::MethodName;
 use crate::population::Scope;
 use crate::stat::Question;
@@ -35,6 +36,8 @@ pub(crate) struct Goals {
     /// Make R independent runs on one load of the graph
     #[arg(long, value_name = "R", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     pub(crate) runs: u64,
+    #[command(flatten)]
+    pub(crate) costly: Costly,
     /// Whether each finding says what a narrower interval would cost.
     #[arg(skip)]
     pub(crate) forecasts: bool,
@@ -60,6 +63,7 @@ impl Default for Goals {
             stats: Vec::new(),
             precision: None,
             runs: 1,
+            costly: Costly::default(),
             forecasts: false,
             meter: Arc::default(),
         }
@@ -148,9 +152,10 @@ pub(crate) fn each(
 ) -> Result<(), Error> {
     if goals.precision.is_some() && questions.iter().all(|question| question.stat().is_none()) {
         return Err(Error::refused(
-            "--precision needs a statistic that is one number, not a distribution",
+            "--precision needs a statistic that is one number, not a distribution or a list",
         ));
     }
+    let labels = (goals.costly).labels(lab.dataset(), questions, goals.precision.is_some())?;
     let is_single = goals.runs == 1;
     let bar = progress::bar(
         method,
@@ -169,10 +174,12 @@ pub(crate) fn each(
         };
         let (survey, (stop, time)) = make(lab, method, index, questions, goals, watch)?;
         let (stopped, scope) = (stop.to_string(), lab.scope(method, &survey));
-        let mut estimates = Question::answers(questions, &survey);
+        let mut estimates = Question::answers(questions, lab.dataset(), &survey, labels.as_ref());
         if goals.forecasts {
             for (question, finding) in questions.iter().zip(estimates.values_mut()) {
-                finding.forecast = question.forecast(&survey, goals.precision);
+                if finding.labels.is_none() {
+                    finding.forecast = question.forecast(&survey, goals.precision);
+                }
             }
         }
         let run = Run {

@@ -3,11 +3,13 @@
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
-use walkest::{Estimate, Node, Stat, Survey};
+use walkest::estimate::Needs;
+use walkest::{Estimate, Evidence, Node, Stat, Survey};
 
 use crate::bins::Bins;
 use crate::dataset::{Dataset, Source};
 use crate::finding::{Bin, Finding, Forecast, is_bias};
+use crate::labels::Labels;
 use crate::read::{loose, plain_number, quoted};
 use crate::{Error, output};
 
@@ -18,12 +20,20 @@ pub const FORMS: &[&str] = &[
     "median:COL",
     "share:COL=VALUE",
     "distribution:COL",
+    "difference:COL,GROUP",
+    "slope:Y,X",
+    "correlation:A,B",
+    "homophily:COL",
     "nodes",
     "edges",
     "clustering",
     "transitivity",
     "assortativity",
     "distance",
+    "triangles",
+    "reciprocity",
+    "private",
+    "top:K",
 ];
 
 /// With no `--precision`, a forecast is for the first of these that has not been reached.
@@ -33,6 +43,8 @@ const PRECISIONS: &[f64] = &[0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001];
 pub(crate) struct Question {
     name: String,
     kind: Kind,
+    /// The columns that it reads.
+    columns: Vec<String>,
 }
 
 enum Kind {
@@ -42,6 +54,8 @@ enum Kind {
         labels: Vec<String>,
         index: Values,
     },
+    /// This many nodes of largest degree.
+    Top(usize),
 }
 
 impl fmt::Debug for Question {
@@ -61,7 +75,7 @@ fn looked_up(values: Vec<f64>) -> Values {
     })
 }
 
-fn numbers(dataset: &Dataset, column: &str) -> Result<Values, Error> {
+pub(crate) fn numbers(dataset: &Dataset, column: &str) -> Result<Values, Error> {
     Ok(match dataset.column(column)? {
         Source::Degree => Box::new(|node| Some(node.degree() as f64)),
         Source::InDegree(_) => Box::new(|node| Some(node.in_degree()? as f64)),
@@ -113,6 +127,27 @@ fn matches(
         }
     };
     Ok(move |node: Node<'_, u32>| values(node).map(|value| value == wanted))
+}
+
+/// A number that is the same for two nodes just when their cells are.
+fn categories(dataset: &Dataset, column: &str) -> Result<Values, Error> {
+    match (dataset.column(column)?, numbers(dataset, column)) {
+        (Source::Table(table), Err(_)) => Ok(looked_up(table.categories().1)),
+        (_, numbers) => numbers,
+    }
+}
+
+/// Whether a node's cell is 1 or 0. Any other leaves the node out.
+fn group(
+    dataset: &Dataset,
+    column: &str,
+) -> Result<impl Fn(Node<'_, u32>) -> Option<bool> + use<>, Error> {
+    let values = numbers(dataset, column)?;
+    Ok(move |node: Node<'_, u32>| match values(node)? {
+        0.0 => Some(false),
+        1.0 => Some(true),
+        _ => None,
+    })
 }
 
 fn distribution(dataset: &Dataset, column: &str) -> Result<Kind, Error> {
@@ -169,16 +204,43 @@ impl Question {
                 FORMS.join(", ")
             ))
         };
-        let figure = Kind::Figure;
-        let kind = match (&*form.to_lowercase(), column) {
+        let (figure, form) = (Kind::Figure, form.to_lowercase());
+        let split = |text, at| dataset.split_after_column(text, at).ok_or_else(unknown);
+        let mut columns = Vec::from_iter(column);
+        let kind = match (&*form, column) {
             ("mean", Some(column)) => figure(Stat::mean(numbers(dataset, column)?)),
             ("total", Some(column)) => figure(Stat::total(numbers(dataset, column)?)),
             ("median", Some(column)) => figure(Stat::median(numbers(dataset, column)?)),
             ("share", Some(test)) => {
-                let (column, wanted) = dataset.split_after_column(test, '=').ok_or_else(unknown)?;
+                let (column, wanted) = split(test, '=')?;
+                columns = vec![column];
                 figure(Stat::mean(matches(dataset, column, wanted.trim())?))
             }
             ("distribution", Some(column)) => distribution(dataset, column)?,
+            ("difference" | "slope" | "correlation", Some(pair)) => {
+                let (first, second) = split(pair, ',')?;
+                columns = vec![first, second];
+                let first = numbers(dataset, first)?;
+                figure(match &*form {
+                    "difference" => Stat::difference(first, group(dataset, second)?),
+                    "slope" => Stat::slope(first, numbers(dataset, second)?),
+                    _ => Stat::correlation(first, numbers(dataset, second)?),
+                })
+            }
+            ("homophily", Some(column)) => figure(Stat::homophily(categories(dataset, column)?)),
+            ("triangles", None) => figure(Stat::triangles()),
+            // With both lists of each node it needs no links, so none are paid for.
+            ("reciprocity", None) if dataset.view.lists().len() == 2 => {
+                figure(Stat::new(Needs::Nodes, |evidence| evidence.reciprocity()))
+            }
+            ("reciprocity", None) => figure(Stat::reciprocity()),
+            ("private", None) => figure(Stat::private()),
+            ("top", Some(count)) => {
+                columns.clear();
+                let count = count.trim().parse().ok().filter(|&count| count > 0);
+                let bad = || Error::Refused(format!("{}: K must be 1 or more", quoted(name)));
+                Kind::Top(count.ok_or_else(bad)?)
+            }
             ("nodes", None) => figure(Stat::nodes()),
             ("edges", None) => figure(Stat::edges()),
             ("clustering", None) => figure(Stat::clustering()),
@@ -190,6 +252,7 @@ impl Question {
         Ok(Self {
             name: name.into(),
             kind,
+            columns: columns.into_iter().map(str::to_owned).collect(),
         })
     }
 
@@ -211,35 +274,63 @@ impl Question {
         &self.name
     }
 
-    /// The library's statistic, unless this is a distribution.
+    pub(crate) fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Whether it reads its columns at both ends of links.
+    pub(crate) fn reads_links(&self) -> bool {
+        self.stat()
+            .is_some_and(|stat| stat.needs() == Needs::Entries)
+    }
+
+    /// The library's statistic, if this is one number.
     pub(crate) fn stat(&self) -> Option<&Stat<'static, u32>> {
         match &self.kind {
             Kind::Figure(stat) => Some(stat),
-            Kind::Distribution { .. } => None,
+            Kind::Distribution { .. } | Kind::Top(_) => None,
         }
     }
 
     /// What a survey says. On [`Lab::census`](crate::lab::Lab::census) that is the truth.
-    pub(crate) fn answer(&self, survey: &Survey<u32>) -> Finding {
-        let mut finding = match &self.kind {
-            Kind::Figure(stat) => survey.verdict(stat).into(),
+    pub(crate) fn answer(
+        &self,
+        dataset: &Dataset,
+        survey: &Survey<u32>,
+        labels: Option<&Labels>,
+    ) -> Finding {
+        let mut finding = match (labels.filter(|labels| labels.are_read_by(self)), &self.kind) {
+            (Some(labels), _) => labels
+                .buy(survey)
+                .map_or_else(Finding::from, |(evidence, count)| {
+                    self.answer_from(dataset, &evidence).with_labels(count)
+                }),
+            (None, Kind::Figure(stat)) => survey.verdict(stat).into(),
+            (None, _) => self.answer_from(dataset, &survey.evidence()),
+        };
+        if survey.census().is_some() {
+            finding.mark_exact();
+        }
+        finding
+    }
+
+    fn answer_from(&self, dataset: &Dataset, evidence: &Evidence<'_, u32>) -> Finding {
+        let finding = match &self.kind {
+            Kind::Figure(stat) => evidence.estimate(stat).map(Finding::from),
             Kind::Distribution { labels, index } => {
                 let bin = |(index, share): (usize, Estimate)| Bin {
                     index,
                     label: labels[index].clone(),
                     share: share.into(),
                 };
-                survey
-                    .distribution(|node| Some(index(node)? as usize))
-                    .map_or_else(Finding::from, |shares| {
-                        Finding::of_bins(shares.into_iter().map(bin).collect())
-                    })
+                let shares = evidence.distribution(|node| Some(index(node)? as usize));
+                shares.map(|shares| Finding::of_bins(shares.into_iter().map(bin).collect()))
+            }
+            Kind::Top(count) => {
+                (evidence.top(*count)).map(|top| Finding::of_top(&top, &dataset.names))
             }
         };
-        if survey.census().is_some() {
-            finding.mark_exact();
-        }
-        finding
+        finding.unwrap_or_else(Finding::from)
     }
 
     /// The cost of `wanted`, or else of the next round precision, unless that has been reached.
@@ -256,10 +347,20 @@ impl Question {
         })
     }
 
-    pub(crate) fn answers(questions: &[Self], survey: &Survey<u32>) -> IndexMap<String, Finding> {
+    pub(crate) fn answers(
+        questions: &[Self],
+        dataset: &Dataset,
+        survey: &Survey<u32>,
+        labels: Option<&Labels>,
+    ) -> IndexMap<String, Finding> {
         questions
             .iter()
-            .map(|question| (question.name.clone(), question.answer(survey)))
+            .map(|question| {
+                (
+                    question.name.clone(),
+                    question.answer(dataset, survey, labels),
+                )
+            })
             .collect()
     }
 }

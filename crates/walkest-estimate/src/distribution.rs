@@ -19,6 +19,17 @@ impl<T> Terms<T> {
     }
 }
 
+impl<T: Ord + Clone> Terms<T> {
+    /// Each item, in order, with its share of the weight.
+    pub(crate) fn distribution(mut self) -> Result<Vec<(T, Estimate)>, EstimateError> {
+        self.terms.sort_by(|a, b| a.item.cmp(&b.item));
+        let groups = self.terms.chunk_by(|a, b| a.item == b.item);
+        let shares = self.shares(groups.clone())?;
+        let items = groups.map(|group| group[0].item.clone());
+        Ok(items.zip(shares).collect())
+    }
+}
+
 /// # Distributions
 impl Sample {
     /// Each category drawn, in order, with its share of the nodes that have a category.
@@ -42,15 +53,7 @@ impl Sample {
         &self,
         category: impl Fn(Draw) -> Option<T>,
     ) -> Result<Vec<(T, Estimate)>, EstimateError> {
-        let mut terms = self.terms(|draw| Ok(category(draw)))?;
-        terms.terms.sort_by(|a, b| a.item.cmp(&b.item));
-
-        let groups = terms.terms.chunk_by(|a, b| a.item == b.item);
-        let shares = terms.shares(groups.clone())?;
-        Ok(groups
-            .map(|group| group[0].item.clone())
-            .zip(shares)
-            .collect())
+        self.terms(|draw| Ok(category(draw)))?.distribution()
     }
 
     /// The share of the nodes with a value in each bin `edges[i] <= x < edges[i + 1]`.

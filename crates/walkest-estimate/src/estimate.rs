@@ -232,6 +232,12 @@ pub enum Doubt {
     /// Which nodes have a value depends on their weights, or on when they were fetched.
     #[error("only part of the sample was given a value; estimate from labels in two phases")]
     Missingness,
+    /// A figure that the sample was [calibrated](crate::Evidence::calibrated) to is far from its estimate.
+    #[error("the sample contradicts a known figure, which may be of another population")]
+    Contradicted,
+    /// Private nodes share neighbours, so they probably link to each other and are met too seldom.
+    #[error("private nodes cluster, so links lead to too few of them; draw ids")]
+    PrivateClusters,
 }
 
 /// Why there is no estimate.
@@ -261,6 +267,14 @@ pub enum EstimateError {
         "the statistic reads neighbours that have not been fetched: use a statistic of links, or pass on the profiles in each list"
     )]
     UnfetchedNeighbors,
+    /// Some of the nodes that were [selected](crate::Evidence::select) have no label.
+    #[error("{missing} of the {selected} selected nodes have no label")]
+    MissingLabels {
+        /// How many have none.
+        missing: usize,
+        /// How many were selected.
+        selected: usize,
+    },
     /// No two draws overlap, so the size has only a lower bound.
     #[error(
         "no two draws overlap, so all that is known of the size is a lower bound of {at_least}"

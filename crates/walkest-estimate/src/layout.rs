@@ -1,9 +1,11 @@
 //! How a sample's units fall into batches, and the variance of any figure of their sums.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use walkest_graph::Set;
 
+use crate::adjustment::Correction;
 use crate::checks::THRESHOLDS;
 use crate::draw::Weighted;
 use crate::interval::Spread;
@@ -55,6 +57,8 @@ pub(crate) struct Layout {
     imputed: Vec<usize>,
     /// Empty unless several samples were pooled.
     parts: Vec<Pooled>,
+    /// Empty unless the weights were changed after they were drawn.
+    pub(crate) corrections: Vec<Arc<Correction>>,
 }
 
 impl Layout {
@@ -83,8 +87,11 @@ impl Layout {
             level: sample.level,
             bias: sample.bias,
             is_absolute: sample.scale() == Scale::Absolute,
-            ..Self::default()
+            ..(sample.adjustment.as_ref()).map_or_else(Self::default, |past| past.layout.clone())
         };
+        if sample.adjustment.is_some() {
+            return layout;
+        }
         for (series, part) in sample.part_ranges().zip(sample.parts()) {
             let (first, is_minor) = (layout.batches(), sample.is_minor(series.clone()));
             let checked = match (is_minor, sample.gives_size(part)) {
@@ -153,6 +160,19 @@ impl Layout {
             };
             self.strata.push((batches, stratum, checked));
         }
+    }
+
+    /// Adds a series that is independent of the rest. Gives its batches, and their shares of its units.
+    pub(crate) fn extend(&mut self, series: &Series) -> (Range<usize>, Vec<f64>) {
+        let (first, all) = (self.batches(), series.units().len() as f64);
+        self.add(std::slice::from_ref(series), true);
+        let shares = self.units[first..].iter().map(|units| units / all);
+        (first..self.batches(), shares.collect())
+    }
+
+    /// Takes every batch to be random, as it is once its draws have been sub-sampled.
+    pub(crate) fn make_random(&mut self) {
+        self.exact.clear();
     }
 
     fn reserve(&mut self, count: usize) -> Range<usize> {
@@ -264,24 +284,6 @@ impl Layout {
 }
 
 impl<D: Weighted> Sample<D> {
-    /// The contrasts behind every standard error, each with a coefficient `c_ri` for each of the
-    /// [`draws`](Self::draws). They depend on the sample alone.
-    ///
-    /// The variance of a total is `sum_r (sum_i c_ri w_i f_i)^2`, and that of any smooth function
-    /// of totals follows by linearisation. So `w_i (1 + e c_ri)` are replicate weights, with the
-    /// scale `1 / e^2`.
-    pub fn contrasts(&self) -> impl ExactSizeIterator<Item = Vec<f64>> {
-        let layout = Layout::new(self);
-        let column = |batch| {
-            let basis = Linear::sum(layout.batches(), [(batch, 1.0)]);
-            layout.deviations(&basis.influence)
-        };
-        let columns: Vec<_> = (0..layout.batches()).map(column).collect();
-        let batches: Vec<_> = self.batched(&layout).map(|(batch, _)| batch).collect();
-        (0..columns.first().map_or(0, Vec::len))
-            .map(move |row| batches.iter().map(|&batch| columns[batch][row]).collect())
-    }
-
     /// Every draw, with its batch.
     pub(crate) fn batched(&self, layout: &Layout) -> impl Iterator<Item = (usize, D)> {
         self.series().iter().enumerate().flat_map(move |(i, one)| {

@@ -27,6 +27,8 @@
 //! | distributions | [`Sample::quantile`], [`Sample::distribution`], [`Sample::histogram`], [`Sample::density`], [`Sample::power_law`] |
 //! | nodes, edges, totals | [`Size`], [`nodes_from_hits`] |
 //! | clustering, transitivity, assortativity | [`Links`] |
+//! | functions of totals, groups, regressions, both ends of links, private nodes, the top nodes | [`Evidence`] |
+//! | calibration, costly labels, export | [`Known`], [`SecondPhase`], [`Replicates`] |
 //! | mean distance | [`PathSearch`] with [`mean_distance`]; [`census_distance`] |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -39,8 +41,10 @@
     )
 )]
 
+mod adjustment;
 pub mod backward;
 mod checks;
+mod combine;
 mod density;
 mod distance;
 mod distribution;
@@ -50,6 +54,7 @@ mod ego;
 mod entries;
 mod estimate;
 mod evidence;
+mod gram;
 mod interval;
 mod layout;
 mod linear;
@@ -57,10 +62,12 @@ mod links;
 mod mean;
 mod overlap;
 mod power_law;
+mod regression;
 mod running;
 mod sample;
 mod series;
 mod size;
+mod smooth;
 mod stat;
 #[cfg(feature = "serde")]
 mod stored;
@@ -75,7 +82,7 @@ pub use drawn::Drawn;
 pub use ego::EgoNet;
 pub use entries::{Path, Rule};
 pub use estimate::{Doubt, Estimate, EstimateError, Level, Value};
-pub use evidence::Evidence;
+pub use evidence::{Evidence, Known, ReplicateRow, Replicates, SecondPhase, Top};
 pub use links::Links;
 pub use overlap::Overlap;
 pub use running::RunningMean;

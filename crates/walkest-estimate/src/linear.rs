@@ -29,6 +29,12 @@ impl Linear {
         }
     }
 
+    /// The same figure, of a sample that has since grown to this many batches.
+    pub(crate) fn padded(mut self, batches: usize) -> Self {
+        self.influence.resize(batches, 0.0);
+        self
+    }
+
     fn combine(&self, other: &Self, value: f64, slope: impl Fn(f64, f64) -> f64) -> Self {
         let pairs = self.influence.iter().zip(&other.influence);
         Self {

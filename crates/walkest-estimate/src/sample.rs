@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use walkest_graph::NodeId;
 use walkest_walk::Visit;
 
+use crate::adjustment::Adjustment;
 use crate::checks::{THRESHOLDS, mixing};
 use crate::draw::Weighted;
 use crate::{Design, Doubt, Draw, EstimateError, Level, Series};
@@ -45,6 +46,8 @@ pub struct Sample<D = Draw> {
     pub(crate) bias: f64,
     /// The number of possible ids, if its one series is of trials among them.
     pub(crate) frame: Option<f64>,
+    /// Present if its weights were changed after they were drawn.
+    pub(crate) adjustment: Option<Box<Adjustment>>,
     /// Worked out when it is first asked for.
     mixing: OnceLock<Option<Doubt>>,
 }
@@ -133,6 +136,7 @@ impl<D: Weighted> Sample<D> {
             level: Level::default(),
             bias: 0.0,
             frame: None,
+            adjustment: None,
             mixing: OnceLock::new(),
         }
     }
@@ -318,6 +322,21 @@ impl<D: Weighted> Sample<D> {
         major.map(|part| &self.series[part])
     }
 
+    pub(crate) fn set_scale(&mut self, scale: Scale) {
+        self.scale = scale;
+    }
+
+    /// A sample of other series, with the doubt that this one has.
+    pub(crate) fn with_series(&self, series: Vec<Series<D>>) -> Self {
+        Self {
+            doubt: self.doubt(),
+            level: self.level,
+            bias: self.bias,
+            mixing: OnceLock::from(None),
+            ..Self::new(self.scale, series)
+        }
+    }
+
     /// The same sample of other items, with the doubt that this one has.
     pub(crate) fn map<E>(&self, mut convert: impl FnMut(&D) -> E) -> Sample<E> {
         Sample {
@@ -328,6 +347,7 @@ impl<D: Weighted> Sample<D> {
             level: self.level,
             bias: self.bias,
             frame: self.frame,
+            adjustment: None,
             mixing: OnceLock::from(None),
         }
     }

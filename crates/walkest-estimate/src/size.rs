@@ -95,6 +95,21 @@ impl<'a> Size<'a> {
             size.doubt = size.doubt_of(sample.weight());
             return Ok(size);
         }
+        if let Some(past) = &sample.adjustment {
+            // Overlaps are those of the draws as they were made.
+            let (size, own) = (
+                Size::new(&past.drawn, graph, openness)?,
+                Self::unscaled(sample, graph, openness)?,
+            );
+            return Ok(Self {
+                scale: size
+                    .scale
+                    .map(|scale| scale.padded(own.degrees.layout.batches())),
+                open_power: size.open_power,
+                doubt: size.doubt,
+                ..own
+            });
+        }
         let by = |overlap| Self::by(overlap, sample, graph, openness);
         let roughness =
             |size: &Result<Self, _>| size.as_ref().map_or(f64::INFINITY, Self::roughness);
@@ -257,6 +272,10 @@ impl<'a> Size<'a> {
     /// # Errors
     /// If the weights do not add up to a positive number.
     pub fn nodes(&self) -> Result<Estimate, EstimateError> {
+        if let Some(known) = self.sample.adjustment.as_ref().and_then(|past| past.size) {
+            let exact = Spread::exact(self.sample.level);
+            return exact.doubting(self.sample.doubt()).symmetric(known);
+        }
         if let Some(nodes) = self
             .sample
             .size_by_trials()

@@ -130,6 +130,61 @@ impl<'a, K, P> Stat<'a, K, P> {
         Self::new(Needs::Entries, |e| e.links()?.assortativity())
     }
 
+    /// The [difference](Evidence::difference) of the mean of `value` between a group and the rest.
+    pub fn difference<V: Value>(
+        value: impl Fn(Node<'_, K, P>) -> V + Send + Sync + 'a,
+        group: impl Fn(Node<'_, K, P>) -> Option<bool> + Send + Sync + 'a,
+    ) -> Self {
+        Self::new(Needs::Nodes, move |e| e.difference(&value, &group))
+    }
+
+    /// Pearson's [correlation](Evidence::correlation) of two values.
+    pub fn correlation<A: Value, B: Value>(
+        first: impl Fn(Node<'_, K, P>) -> A + Send + Sync + 'a,
+        second: impl Fn(Node<'_, K, P>) -> B + Send + Sync + 'a,
+    ) -> Self {
+        Self::new(Needs::Nodes, move |e| e.correlation(&first, &second))
+    }
+
+    /// The slope of a [linear regression](Evidence::linear_regression) on one predictor.
+    pub fn slope<Y: Value, X: Value>(
+        outcome: impl Fn(Node<'_, K, P>) -> Y + Send + Sync + 'a,
+        predictor: impl Fn(Node<'_, K, P>) -> X + Send + Sync + 'a,
+    ) -> Self {
+        Self::new(Needs::Nodes, move |evidence| {
+            Ok(evidence.linear_regression(&outcome, |node| [predictor(node)])?[1])
+        })
+    }
+
+    /// The share of nodes that are [private](Evidence::private).
+    pub fn private() -> Self {
+        Self::new(Needs::Nodes, |evidence| evidence.private())
+    }
+
+    /// The [mean over links](Evidence::link_mean) of a function of both ends.
+    pub fn link_mean<V: Value>(
+        value: impl Fn(Node<'_, K, P>, Node<'_, K, P>) -> V + Send + Sync + 'a,
+    ) -> Self {
+        Self::new(Needs::Entries, move |evidence| evidence.link_mean(&value))
+    }
+
+    /// [Homophily](Evidence::homophily): the share of links whose ends have the same category.
+    pub fn homophily<T: PartialEq>(
+        category: impl Fn(Node<'_, K, P>) -> Option<T> + Send + Sync + 'a,
+    ) -> Self {
+        Self::new(Needs::Entries, move |e| e.homophily(&category))
+    }
+
+    /// [Reciprocity](Evidence::reciprocity): the share of arcs that are returned.
+    pub fn reciprocity() -> Self {
+        Self::new(Needs::Entries, |evidence| evidence.reciprocity())
+    }
+
+    /// The [number of triangles](Evidence::triangles).
+    pub fn triangles() -> Self {
+        Self::new(Needs::Entries, |evidence| evidence.triangles())
+    }
+
     /// The [mean length of a shortest path](crate::mean_distance) between two different nodes. It
     /// takes requests of its own: plan the survey for it before the run.
     pub fn distance() -> Self {

@@ -73,7 +73,7 @@ impl Links {
 
     /// Doubts a figure that hubs decide, if a few batches hold most of their links: the sample has
     /// then probably missed larger hubs, as a uniform one usually does.
-    fn led_by_hubs(&self, mut estimate: Estimate) -> Estimate {
+    pub(crate) fn led_by_hubs(&self, mut estimate: Estimate) -> Estimate {
         let layout = &self.terms.layout;
         let squares = |sum: &Linear| layout.random(sum).map(|x| x * x).sum::<f64>();
         let (paths, links) = (self.terms.sum(Link::others), self.terms.sum(|_| 1.0));

@@ -75,7 +75,12 @@ impl<T> Terms<T> {
         let terms = part
             .iter()
             .map(|term| (term.batch, term.weight * value(&term.item)));
-        Linear::sum(self.layout.batches(), terms)
+        let mut sum = Linear::sum(self.layout.batches(), terms);
+        for correction in &self.layout.corrections {
+            let terms = part.iter().map(|t| (t.source, t.weight * value(&t.item)));
+            correction.apply(&mut sum.influence, terms);
+        }
+        sum
     }
 
     pub(crate) fn sum(&self, value: impl Fn(&T) -> f64) -> Linear {

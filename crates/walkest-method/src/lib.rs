@@ -37,6 +37,7 @@
 )]
 
 mod auto;
+mod citation;
 mod error;
 mod jumps;
 mod method;

@@ -65,7 +65,7 @@ pub enum Method {
     serde(transparent)
 )]
 pub struct Custom {
-    name: String,
+    pub(crate) name: String,
     #[cfg_attr(feature = "serde", serde(skip))]
     sampling: Option<Box<dyn Sampling>>,
 }

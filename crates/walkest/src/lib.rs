@@ -228,6 +228,7 @@ mod population;
 mod progress;
 mod settings;
 mod stop;
+mod study;
 mod tasks;
 
 #[cfg(feature = "serde")]
@@ -237,8 +238,9 @@ pub use monitor::{Monitor, Verdict};
 pub use population::Population;
 pub use run::Runner;
 pub use stop::Stop;
+pub use study::MethodsSummary;
 pub use survey::Survey;
-pub use walkest_estimate::{Doubt, Estimate, EstimateError, Evidence, Level, Stat};
+pub use walkest_estimate::{Doubt, Estimate, EstimateError, Evidence, Known, Level, Stat};
 pub use walkest_graph::{
     Answer, Counts, Key, List, Neighbor, Node, Offers, Prices, Request, Summary, View,
 };

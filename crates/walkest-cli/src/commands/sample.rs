@@ -18,8 +18,13 @@ It prints node,weight and a row for each draw. The weighted mean of any column e
 over all nodes, except by rw and bfs. A node that is drawn twice counts twice. With --budget alone,
 auto may give a row a negative weight, which corrects another.
 
+With --replicates it prints node,weight,r1,r2,... and a row for each node. The variance of a mean, a
+ratio or a regression is the sum, over the r columns, of the squared difference between its value
+under that column and under weight.
+
 Examples:
   walkest sample friends.csv --count 1000 > sample.csv
+  walkest sample friends.csv --budget 2000 --replicates > sample.csv
   walkest sample hypercube:4 --count 50000 --method walk-estimate")]
 pub(crate) struct Args {
     #[arg(help = super::GRAPH_HELP, long_help = super::graph_help())]
@@ -30,6 +35,9 @@ pub(crate) struct Args {
     /// How to sample
     #[arg(long, value_name = "M", default_value = "auto", ignore_case = true)]
     method: MethodName,
+    /// Add replicate weights, from which R or pandas give standard errors
+    #[arg(long)]
+    replicates: bool,
     /// Save the run's events as JSON
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -67,7 +75,12 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
             "nothing was drawn (stopped: {stop})"
         )));
     }
-    output::sample_csv(out, &dataset.names, &sample)?;
+    if args.replicates {
+        let replicates = survey.replicates().map_err(Error::refused)?;
+        output::replicates_csv(out, &dataset.names, &replicates)?;
+    } else {
+        output::sample_csv(out, &dataset.names, &sample)?;
+    }
     output::note(format!(
         "{draws} draws for {} requests{time} (stopped: {stop})",
         survey.requests()

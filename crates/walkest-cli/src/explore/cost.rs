@@ -163,7 +163,9 @@ fn forecasts(
     let surveys = (0..count).into_par_iter().map(run);
     let surveys: Vec<_> = surveys.collect::<Result<_, Error>>()?;
     let medians = |question: &Question| {
-        let reliable = surveys.iter().filter(|one| question.answer(one).reliable);
+        let reliable = surveys
+            .iter()
+            .filter(|one| question.answer(lab.dataset(), one, None).reliable);
         let reliable = Vec::from_iter(reliable);
         let median = |target: &f64| {
             let foreseen = reliable

@@ -143,13 +143,15 @@ fn a_distribution_has_a_share_for_each_value() {
 
 #[test]
 fn every_method_gives_every_statistic() {
-    let stats = Vec::from_iter(
-        FORMS
-            .iter()
-            .map(|form| form.replace("COL", "degree").replace("VALUE", "3")),
-    );
+    let stats = Vec::from_iter(FORMS.iter().map(|form| match form.split_once(':') {
+        None => (*form).into(),
+        Some((name, "K")) => format!("{name}:3"),
+        Some((name, "COL=VALUE")) => format!("{name}:degree=3"),
+        Some((name, "COL")) => format!("{name}:degree"),
+        Some((name, _)) => format!("{name}:degree,bot"),
+    }));
     let line = format!(
-        "compare barabasi-albert:3000,3 --budget 1500 --method auto,nbrw,rwrw,mhrw,uni,walk-estimate,walk-reject,rw,bfs --stat {}",
+        "compare social:3000 --counts --budget 1500 --method auto,nbrw,rwrw,mhrw,uni,walk-estimate,walk-reject,rw,bfs --stat {}",
         stats.join(" --stat ")
     );
     let comparison = &friends().json(&line)[0];
@@ -158,7 +160,7 @@ fn every_method_gives_every_statistic() {
         for stat in &stats {
             let found = &run["estimates"][stat];
             assert!(
-                found["value"].is_number() || found["bins"].is_array(),
+                found["value"].is_number() || found["bins"].is_array() || found["ids"].is_array(),
                 "{} {stat}: {found}",
                 run["method"]
             );

@@ -9,5 +9,6 @@ mod read_graphs;
 mod read_tables;
 mod real_graphs;
 mod samples;
+mod study;
 mod support;
 mod walk;

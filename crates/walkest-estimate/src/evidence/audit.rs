@@ -68,6 +68,7 @@ impl<K, P> Evidence<'_, K, P> {
             auxiliary::of_number(self.crawl, number, is_constant, *contradicted)
         };
         let audit = self.audit_reads(|node| number(node).is_some());
+        let statements = || self.of_labelled(number).unwrap_or_else(statements);
         audit.with(statements, self.reliance())
     }
 
@@ -78,7 +79,24 @@ impl<K, P> Evidence<'_, K, P> {
     ) -> Audit {
         let statements = || auxiliary::of_category(self.crawl, &category);
         let audit = self.audit_reads(|node| category(node).is_some());
+        let statements = || self.of_labelled(&category).unwrap_or_else(statements);
         audit.with(statements, self.reliance())
+    }
+
+    /// In a second phase few fetched nodes have labels, and a label is never stated wrongly. So stated
+    /// values are used unless one of those nodes contradicts them.
+    fn of_labelled<T: PartialEq>(&self, value: impl Fn(Node<'_, K, P>) -> T) -> Option<Statements> {
+        let cache = self.crawl.cache();
+        let is_wrong = |draw: Draw| {
+            let node = self.crawl.node(draw.node);
+            let has_both = cache.has(draw.node) && cache.listed_degree(draw.node).is_some();
+            has_both && value(node.as_stated()) != value(node)
+        };
+        self.is_second_phase
+            .then(|| match self.drawn.nodes.draws().any(is_wrong) {
+                true => Statements::Unusable,
+                false => Statements::Usable(0.0),
+            })
     }
 
     /// The share of the weight that rests on stated values.

@@ -8,7 +8,7 @@ use super::{Evidence, Purpose};
 use crate::checks::connectivity;
 use crate::distance::{census_distance_at, mean_distance_at};
 use crate::{Density, Design, EgoNet, Estimate, EstimateError, Links, Openness};
-use crate::{Overlap, Sample, Scale, Size, Value};
+use crate::{ListEntry, Overlap, Sample, Scale, Size, Value};
 
 type Result<T> = std::result::Result<T, EstimateError>;
 
@@ -108,14 +108,18 @@ impl<K, P> Evidence<'_, K, P> {
     /// As for [`Size::new`] and [`Size::total`].
     pub fn total<V: Value>(&self, value: impl Fn(Node<'_, K, P>) -> V) -> Result<Estimate> {
         let sample = self.sample_for(Purpose::Totals, self.audit(&value))?;
-        let size = self.size(&sample).map_err(|error| match error {
+        let size = self.size_for_totals(&sample);
+        size?.total(|draw| value(self.node(draw)))
+    }
+
+    pub(super) fn size_for_totals<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
+        self.size(sample).map_err(|error| match error {
             // A bound on the nodes is no bound on a total.
             EstimateError::NoOverlap { .. } => EstimateError::Undefined(
                 "a total needs the number of nodes, and no two draws overlap",
             ),
             error => error,
-        });
-        size?.total(|draw| value(self.node(draw)))
+        })
     }
 
     /// The number of nodes in the population.
@@ -155,7 +159,7 @@ impl<K, P> Evidence<'_, K, P> {
         self.entries()
     }
 
-    fn is_directed(&self) -> bool {
+    pub(super) fn is_directed(&self) -> bool {
         self.crawl.cache().view() == View::Out
     }
 
@@ -172,17 +176,20 @@ impl<K, P> Evidence<'_, K, P> {
 
     /// The sampled links, in whichever direction the view has them.
     fn entries(&self) -> Result<Links> {
+        Links::new(&self.list_entries()?, self.crawl)
+    }
+
+    /// The sample of list entries, with the doubt of the nodes'.
+    pub(super) fn list_entries(&self) -> Result<Sample<ListEntry>> {
         let nodes = self.usual(Purpose::Means);
-        let links = if let Some(everyone) = self.everyone() {
+        let entries = if let Some(everyone) = self.everyone() {
             let nets: Vec<_> = everyone.iter().map(|&v| EgoNet::new(v, 1.0)).collect();
-            let entries = Sample::of_ego_nets(Design::Exact, &nets, self.crawl)?;
-            Links::new(&entries.at_level(nodes.level), self.crawl)
+            Sample::of_ego_nets(Design::Exact, &nets, self.crawl)?.at_level(nodes.level)
         } else {
             nodes.draws().next().ok_or(EstimateError::NoSamples)?;
-            let entries = self.drawn.entries.as_ref();
-            Links::new(entries.ok_or(EstimateError::NoLinks)?, self.crawl)
+            self.drawn.entries.clone().ok_or(EstimateError::NoLinks)?
         };
-        Ok(links?.doubted(nodes.doubt()))
+        Ok(entries.doubted(nodes.doubt()))
     }
 
     /// The mean length of a shortest path between two different nodes.
@@ -201,13 +208,14 @@ impl<K, P> Evidence<'_, K, P> {
     }
 
     /// The population, if all of it has been fetched, and all that it lists too.
-    fn everyone(&self) -> Option<Vec<NodeId>> {
+    pub(super) fn everyone(&self) -> Option<Vec<NodeId>> {
         let all = Some(self.usual(Purpose::Means)).filter(|sample| sample.is_exact())?;
         let whole = |node| {
             let list = self.crawl.neighbors(node).ok()?;
             self.crawl.require(list).ok().map(|()| node)
         };
-        all.draws().map(|draw| whole(draw.node)).collect()
+        let public = all.draws().filter(|draw| !self.is_private(draw.node));
+        public.map(|draw| whole(draw.node)).collect()
     }
 
     pub(crate) fn size<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {

@@ -1,8 +1,20 @@
 //! A crawl and what was drawn from it, checked and ready to estimate from.
 
 mod audit;
+mod calibration;
 mod figures;
 mod forecast;
+mod pairs;
+mod private;
+mod relations;
+mod replicates;
+mod second_phase;
+mod top;
+
+pub use calibration::Known;
+pub use replicates::{ReplicateRow, Replicates};
+pub use second_phase::SecondPhase;
+pub use top::Top;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -26,6 +38,8 @@ pub struct Evidence<'a, K, P = ()> {
     lengths: Map<NodeId, [u32; 2]>,
     /// See [`contradicted`](crate::checks::auxiliary::contradicted).
     contradicted: OnceLock<f64>,
+    /// Whether its nodes are only those that were selected for labels.
+    is_second_phase: bool,
 }
 
 /// What a sample is wanted for.
@@ -58,6 +72,7 @@ impl<'a, K, P> Evidence<'a, K, P> {
             drawn,
             census: census.map(|census| census.doubted(doubt)),
             burn_in: 0.0,
+            is_second_phase: false,
         };
         let burn_in = evidence.least_burn_in();
         evidence.burn_in = burn_in;
@@ -123,6 +138,14 @@ impl<'a, K, P> Evidence<'a, K, P> {
         self.census.as_ref().map(|census| self.nodes_of(census))
     }
 
+    /// The same evidence, with `nodes` as its only sample of nodes.
+    fn of_sample(&self, nodes: Sample) -> Self {
+        let mut evidence = self.clone();
+        (evidence.drawn.nodes, evidence.drawn.totals) = (nodes, None);
+        (evidence.drawn.fetched, evidence.census) = (None, None);
+        evidence
+    }
+
     pub(crate) fn nodes_of(&self, sample: &Sample) -> Sample<WeightedNode<'a, K, P>> {
         sample.map(|&draw| WeightedNode {
             node: self.node(draw),
@@ -145,6 +168,18 @@ impl<'a, K, P> Evidence<'a, K, P> {
         let totals = self.drawn.totals.as_ref();
         let special = totals.filter(|_| purpose == Purpose::Totals);
         (self.census.as_ref().or(special)).unwrap_or(&self.drawn.nodes)
+    }
+}
+
+impl<K, P> Clone for Evidence<'_, K, P> {
+    fn clone(&self) -> Self {
+        Self {
+            drawn: self.drawn.clone(),
+            census: self.census.clone(),
+            lengths: self.lengths.clone(),
+            contradicted: self.contradicted.clone(),
+            ..*self
+        }
     }
 }
 

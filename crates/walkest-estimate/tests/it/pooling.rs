@@ -60,8 +60,9 @@ fn pool(stream: &mut Stream) -> Sample {
 }
 
 #[test]
-fn the_contrasts_give_the_standard_error_of_every_design() {
-    let stream = &mut Stream::new(1, 0);
+fn the_replicates_give_the_standard_error_of_every_design() {
+    let (stream, mut crawl) = (&mut Stream::new(1, 0), Crawl::<u32>::new());
+    assert!((0..NODES as u32).all(|id| crawl.intern(id) == NodeId(id)));
     for sample in [
         chains(stream, 500),
         ids(stream, 300),
@@ -70,11 +71,17 @@ fn the_contrasts_give_the_standard_error_of_every_design() {
     ] {
         let mean = sample.mean(value).unwrap();
         let weight: f64 = sample.draws().map(|draw| draw.weight).sum();
-        let deviation = |contrast: Vec<f64>| -> f64 {
-            let term = |(c, draw): (f64, Draw)| c * draw.weight * (value(draw) - mean.value);
-            contrast.into_iter().zip(sample.draws()).map(term).sum()
-        };
-        let variance: f64 = sample.contrasts().map(|c| deviation(c).powi(2)).sum();
+        let mut drawn = Drawn::new(sample);
+        drawn.fixed_burn_in = true;
+        let replicates = Evidence::new(&crawl, drawn, &[], None)
+            .replicates()
+            .unwrap();
+        let mut deviations = vec![0.0; replicates.count()];
+        for row in replicates.rows() {
+            let residual = value(Draw::new(NodeId(*row.node.id()), 1.0)) - mean.value;
+            (deviations.iter_mut().zip(row.replicates)).for_each(|(sum, w)| *sum += w * residual);
+        }
+        let variance: f64 = deviations.iter().map(|x| x * x).sum();
         let error = mean.standard_error.unwrap();
         assert_relative_eq!(variance.sqrt() / weight, error, max_relative = 1e-9);
     }

@@ -17,6 +17,7 @@ mod reproducibility;
 mod sources;
 mod statistics;
 mod stratified;
+mod study;
 mod support;
 mod uniform;
 mod walk_estimate;
