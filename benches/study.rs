@@ -125,26 +125,23 @@ pub(crate) fn with_truth<'a>(
     Ok(Some((stat, truth)))
 }
 
-/// Gives `each` the evidence of every run, whose budget is by default this percentage of the nodes.
+/// Gives `each` the evidence of every run, whose survey `prepare` changes by its seed.
 fn runs(
     options: &Options,
     data: &Dataset,
     api: &SimulatedApi<'_, Csr>,
-    (percent, starts): (f64, &[u32]),
-    mut each: impl FnMut(u64, &Evidence<'_, u32>) -> Result<()>,
+    prepare: impl Fn(Survey<u32>, u64) -> Survey<u32>,
+    mut each: impl FnMut(&Evidence<'_, u32>) -> Result<()>,
 ) -> Result<()> {
     let first = options.get("seed", 0)?;
     for seed in first..first + options.get("runs", 400)? {
-        let mut survey =
-            survey(options, data, seed)?.budget(data.budget(options.get("percent", percent)?));
-        if !starts.is_empty() {
-            survey = survey.starts([starts[data.start(seed).index() % starts.len()]]);
-        }
+        let budget = data.budget(options.get("percent", 5.0)?);
+        let mut survey = prepare(survey(options, data, seed)?.budget(budget), seed);
         survey
             .runner()
             .ids(|number| number as u32)
             .run(|request| api.fetch(request))?;
-        each(seed, &survey.evidence())?;
+        each(&survey.evidence())?;
     }
     Ok(())
 }
@@ -190,8 +187,8 @@ pub(crate) fn labels(options: &Options) -> Result<()> {
             options,
             &data,
             &api(options, &data)?,
-            (5.0, &[]),
-            |_, evidence| {
+            |survey, _| survey,
+            |evidence| {
                 for (_, cell) in &mut cells {
                     cell.estimates.push(Some(evidence.estimate(&cell.stat)?));
                 }
@@ -237,8 +234,11 @@ pub(crate) fn private(options: &Options) -> Result<()> {
             let hub = public.max_by_key(|&node| data.graph.list(node).len());
             let all = census(&api, hub.ok_or("every node is private")?.0)?;
             let starts = Vec::from_iter(all.census().into_iter().flatten().map(|node| *node.id()));
+            let start = |survey: Survey<u32>, seed| {
+                survey.starts([starts[data.start(seed).index() % starts.len()]])
+            };
             let mut cell = cell(name, Stat::private(), all.estimate(&Stat::private())?.value);
-            runs(options, &data, &api, (5.0, &starts), |_, evidence| {
+            runs(options, &data, &api, start, |evidence| {
                 cell.estimates.push(evidence.estimate(&cell.stat).ok());
                 Ok(())
             })?;
@@ -273,12 +273,14 @@ pub(crate) fn top(options: &Options) -> Result<()> {
         let api = api(options, &data)?
             .counts()
             .page_size(options.get("page", 20)?);
+        let budget = data.budget(options.get("percent", 2.0)?);
+        let plan = |survey: Survey<u32>, _| survey.budget(budget).plan_for_top();
         let (mut sums, mut count) = ([0.0; 4], 0.0);
-        runs(options, &data, &api, (2.0, &[]), |_, evidence| {
+        runs(options, &data, &api, plan, |evidence| {
             let top = evidence.top(COUNT)?;
             let is_top = |node: &&(Node<'_, u32>, _)| degree(*node.0.id()) >= degrees[COUNT - 1];
             let found = top.nodes.iter().filter(is_top).count();
-            let complete = [f64::from(found == COUNT), top.chance_complete()].map(|x| 100.0 * x);
+            let complete = [f64::from(found == COUNT), top.chance_complete].map(|x| 100.0 * x);
             let figures = [found as f64, top.missing, complete[0], complete[1]];
             sums.iter_mut().zip(figures).for_each(|(sum, x)| *sum += x);
             count += 1.0;

@@ -163,7 +163,7 @@ impl Finding {
             .iter()
             .map(|&(node, degree)| (name(node), degree))
             .unzip();
-        let complete = top.chance_complete();
+        let complete = top.chance_complete;
         let verdict = format!("complete with a chance of {:.0}%", 100.0 * complete);
         Self {
             reliable: complete >= LIKELY_COMPLETE,

@@ -117,9 +117,7 @@ pub(crate) fn make(
 ) -> Result<(Survey<u32>, (Stop, Time)), Error> {
     goals.meter.start(lab.budget().unwrap_or(0))?;
     let stats = questions.iter().filter_map(Question::stat);
-    let mut survey = stats
-        .clone()
-        .fold(lab.survey(method, index), Survey::plan_for);
+    let mut survey = (questions.iter()).fold(lab.survey(method, index), |survey, q| q.plan(survey));
     let mut runner = survey.runner();
     if let Some(precision) = goals.precision {
         runner = stats.fold(runner, |runner, stat| runner.until(stat, precision));

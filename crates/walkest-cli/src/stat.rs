@@ -278,6 +278,15 @@ impl Question {
         &self.columns
     }
 
+    /// Sets aside the requests that it needs.
+    pub(crate) fn plan(&self, survey: Survey<u32>) -> Survey<u32> {
+        match &self.kind {
+            Kind::Figure(stat) => survey.plan_for(stat),
+            Kind::Distribution { .. } => survey,
+            Kind::Top(_) => survey.plan_for_top(),
+        }
+    }
+
     /// Whether it reads its columns at both ends of links.
     pub(crate) fn reads_links(&self) -> bool {
         self.stat()

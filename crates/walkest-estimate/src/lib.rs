@@ -82,7 +82,7 @@ pub use drawn::Drawn;
 pub use ego::EgoNet;
 pub use entries::{Path, Rule};
 pub use estimate::{Doubt, Estimate, EstimateError, Level, Value};
-pub use evidence::{Evidence, Known, ReplicateRow, Replicates, SecondPhase, Top};
+pub use evidence::{Evidence, Known, ReplicateRow, Replicates, SecondPhase, Top, mentions};
 pub use links::Links;
 pub use overlap::Overlap;
 pub use running::RunningMean;

@@ -79,7 +79,9 @@ impl<'a, K: Key, P> Running<'a, K, P> {
         if tasks.links && !begun.samples_links() {
             tasks.add(Kind::EgoNets);
         }
-        if survey.settings.view == View::Out && !tasks.tasks.is_empty() {
+        if survey.settings.view == View::Out
+            && tasks.tasks.iter().any(|task| task.kind != Kind::Hubs)
+        {
             return Err(SetupError::OneWay);
         }
         survey.tasks = tasks;

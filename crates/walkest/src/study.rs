@@ -7,6 +7,7 @@ use walkest_graph::Key;
 
 use crate::population::Population;
 use crate::survey::Survey;
+use crate::tasks::Kind;
 
 /// # A whole study
 ///
@@ -36,7 +37,16 @@ impl<K: Key, P> Survey<K, P> {
         self.evidence().select(count, self.settings.seed)
     }
 
-    /// The [`count` nodes of largest degree](crate::Evidence::top) that were seen.
+    /// Sets aside requests for the [`top`](Self::top) list, as many as the method gets. They learn
+    /// the degrees of the nodes that the most lists name.
+    #[must_use]
+    pub fn plan_for_top(mut self) -> Self {
+        self.tasks.add(Kind::Hubs);
+        self
+    }
+
+    /// The [`count` nodes of largest degree](crate::Evidence::top) that were seen. Any crawl meets
+    /// many of them, and one that [plans for them](Self::plan_for_top) nearly all.
     ///
     /// # Errors
     /// If `count` is 0, or nothing has been fetched.

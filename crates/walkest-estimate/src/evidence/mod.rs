@@ -14,7 +14,7 @@ mod top;
 pub use calibration::Known;
 pub use replicates::{ReplicateRow, Replicates};
 pub use second_phase::SecondPhase;
-pub use top::Top;
+pub use top::{Top, mentions};
 
 use std::fmt;
 use std::sync::OnceLock;

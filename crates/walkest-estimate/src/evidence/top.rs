@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use walkest_graph::{Graph, List, Node, NodeId, Status, View};
+use walkest_graph::{Cache, Graph, List, Node, NodeId, Status, View};
 
 use super::{Evidence, Purpose};
 use crate::EstimateError;
@@ -14,15 +14,36 @@ pub struct Top<'a, K, P = ()> {
     /// The nodes with their degrees, largest first. A degree is as stated unless the list was read
     /// whole; with no statement either, it is the least that the crawl proves.
     pub nodes: Vec<(Node<'a, K, P>, usize)>,
-    /// How many nodes that belong on the list are expected to be missing from it.
+    /// How many of the true top nodes are expected to be missing from it.
     pub missing: f64,
+    /// The chance that none is. It is 1 on a census.
+    pub chance_complete: f64,
 }
 
-impl<K, P> Top<'_, K, P> {
-    /// The chance that no node is missing, were their number Poisson. It is 1 on a census.
-    pub fn chance_complete(&self) -> f64 {
-        (-self.missing).exp()
+fn read(cache: &Cache, node: NodeId, list: List) -> impl Iterator<Item = NodeId> {
+    let pages = cache.pages(node, list);
+    let sought = pages.sought().flat_map(|(_, page)| page);
+    pages.head().iter().chain(sought).copied()
+}
+
+/// The `roots` and all that the pages read so far lead to from them, in the order met, each with the
+/// number of those lists that name it. The more do, the larger its degree is likely to be.
+pub fn mentions(cache: &Cache, roots: impl IntoIterator<Item = NodeId>) -> Vec<(NodeId, usize)> {
+    let (mut places, mut nodes) = (Vec::new(), Vec::new());
+    let mut name = |nodes: &mut Vec<(NodeId, usize)>, node: NodeId, mentions| {
+        places.resize(places.len().max(node.index() + 1), None);
+        let place = *places[node.index()].get_or_insert(nodes.len());
+        nodes.resize(nodes.len().max(place + 1), (node, 0));
+        nodes[place].1 += mentions;
+    };
+    roots.into_iter().for_each(|root| name(&mut nodes, root, 0));
+    let mut next = 0;
+    while let Some(&(node, _)) = nodes.get(next) {
+        read(cache, node, List::Following).for_each(|other| name(&mut nodes, other, 1));
+        read(cache, node, List::Followers).for_each(|other| name(&mut nodes, other, 0));
+        next += 1;
     }
+    nodes
 }
 
 /// What is known of one node's degree.
@@ -63,21 +84,23 @@ impl<'a, K: Ord, P> Evidence<'a, K, P> {
         let entry = |one: &Seen| (self.crawl.node(one.node), rank(one).0.0);
         let nodes = seen[..count].iter().map(entry).collect();
         let is_exact = self.usual(Purpose::Means).is_exact();
-        let missing = if is_exact { 0.0 } else { missing(&seen, count) };
-        Ok(Top { nodes, missing })
+        let unlisted = if is_exact {
+            vec![0.0; count]
+        } else {
+            unlisted(&seen, count)
+        };
+        // Those that outrank the node in one place push the later ones off the true list.
+        let pushed =
+            |(place, &above): (usize, &f64)| (above - (last - place) as f64).clamp(0.0, 1.0);
+        Ok(Top {
+            nodes,
+            missing: unlisted.iter().enumerate().map(pushed).sum(),
+            chance_complete: (-unlisted[last]).exp(),
+        })
     }
 
     fn seen(&self) -> Vec<Seen> {
         let cache = self.crawl.cache();
-        let numbers = || (0..self.crawl.seen() as u32).map(NodeId);
-        let read = |node, list| {
-            let pages = cache.pages(node, list);
-            (pages.head().iter()).chain(pages.sought().flat_map(|(_, page)| page))
-        };
-        let mut mentions = vec![0; self.crawl.seen()];
-        for node in numbers() {
-            read(node, List::Following).for_each(|other| mentions[other.index()] += 1);
-        }
         let seen = |(node, mentions): (NodeId, usize)| {
             let (degree, own) = match cache.view() {
                 View::Listed if cache.status(node) == Status::Listed => {
@@ -85,11 +108,11 @@ impl<'a, K: Ord, P> Evidence<'a, K, P> {
                 }
                 View::Listed => (
                     cache.stated_degree(node),
-                    read(node, List::Following).count(),
+                    read(cache, node, List::Following).count(),
                 ),
                 _ => (
                     self.crawl.node(node).in_degree(),
-                    read(node, List::Followers).count(),
+                    read(cache, node, List::Followers).count(),
                 ),
             };
             let at_least = mentions.max(own);
@@ -101,38 +124,34 @@ impl<'a, K: Ord, P> Evidence<'a, K, P> {
                 at_least,
             })
         };
-        numbers().zip(mentions).filter_map(seen).collect()
+        let all = mentions(cache, (0..self.crawl.seen() as u32).map(NodeId));
+        all.into_iter().filter_map(seen).collect()
     }
 }
 
-/// The expected number of nodes that belong among the first `count` of `seen`, and are not there.
-fn missing(seen: &[Seen], count: usize) -> f64 {
-    // For each doubling of the mentions: the nodes of known degree on the list and off it, and those
-    // off it whose degree is unknown.
+/// For each of the first `count` of `seen`, the expected number of nodes of unknown degree that
+/// outrank it. Their number is taken to be Poisson.
+fn unlisted(seen: &[Seen], count: usize) -> Vec<f64> {
+    // For each doubling of the mentions: the nodes of known degree, and the later ones of unknown.
     let class = |one: &Seen| one.mentions.max(1).ilog2() as usize;
-    let mut classes = [[0.0; 3]; usize::BITS as usize];
+    let mut classes = [[0.0_f64; 2]; usize::BITS as usize];
     for (place, one) in seen.iter().enumerate() {
-        let class = &mut classes[class(one)];
-        match (place < count, one.degree) {
-            (true, Some(_)) => class[0] += 1.0,
-            (true, None) => {}
-            (false, Some(_)) => class[1] += 1.0,
-            (false, None) => class[2] += 1.0,
-        }
+        classes[class(one)][usize::from(place >= count && one.degree.is_none())] += 1.0;
     }
-    let unknown = |&[on, off, unknown]: &[f64; 3]| match on + off {
-        0.0 => unknown,
-        known => unknown * on / known,
+    let unexamined = classes.iter().filter(|class| class[0] == 0.0);
+    let (mut above, mut lowest) = (unexamined.map(|class| class[1]).sum::<f64>(), usize::MAX);
+    // Counts of zero prove little. So one more node is taken to rank as high, in the lowest class so
+    // far or, with half the chance each time, in the next below. It is missed if it is unknown.
+    let halve = |below: f64, &[known, unknown]: &[f64; 2]| {
+        (below + unknown / (known + unknown).max(1.0)) / 2.0
     };
-    let unnamed = seen[..count].iter().filter(|one| one.mentions <= 1).count() as f64;
-    // Counts of zero prove little. So one more node is taken to belong on the list, in the lowest class
-    // that is there or, with half the chance each time, in the next below. It is missing if unknown.
-    let lowest = seen[..count].iter().map(class).min().unwrap_or(0);
-    let halve = |below: f64, &[on, off, unknown]: &[f64; 3]| {
-        (below + unknown / (on + off + unknown).max(1.0)) / 2.0
+    let up_to = |one: &Seen| {
+        let [known, unknown] = classes[class(one)];
+        above += unknown / known + f64::from(one.mentions <= 1);
+        lowest = lowest.min(class(one));
+        above + classes[..=lowest].iter().fold(1.0, halve)
     };
-    let beyond = classes[..=lowest].iter().fold(1.0, halve);
-    (classes.iter().map(unknown).sum::<f64>() + unnamed + beyond).min(count as f64)
+    seen[..count].iter().map(up_to).collect()
 }
 
 impl<K: fmt::Debug, P: fmt::Debug> fmt::Debug for Top<'_, K, P> {
@@ -140,6 +159,7 @@ impl<K: fmt::Debug, P: fmt::Debug> fmt::Debug for Top<'_, K, P> {
         f.debug_struct("Top")
             .field("nodes", &self.nodes)
             .field("missing", &self.missing)
+            .field("chance_complete", &self.chance_complete)
             .finish()
     }
 }

@@ -36,6 +36,7 @@ struct StoredTask<N> {
 enum StoredKind {
     EgoNets,
     Distances,
+    Hubs,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +58,7 @@ impl StoredTasks<StoredNet> {
             kind: match task.kind {
                 Kind::EgoNets => StoredKind::EgoNets,
                 Kind::Distances => StoredKind::Distances,
+                Kind::Hubs => StoredKind::Hubs,
             },
             requests: task.spent,
             tries: task.tries,
@@ -102,6 +104,7 @@ impl<N> StoredTasks<N> {
                 kind: match task.kind {
                     StoredKind::EgoNets => Kind::EgoNets,
                     StoredKind::Distances => Kind::Distances,
+                    StoredKind::Hubs => Kind::Hubs,
                 },
                 spent: task.requests,
                 tries: task.tries,

@@ -4,6 +4,7 @@
 //! its sample, until it has spent as much. With no budget, or a precision to stop at, they take
 //! turns, each twice as long as the last.
 
+mod hubs;
 pub(crate) mod pool;
 pub(crate) mod work;
 

@@ -17,6 +17,7 @@ const APART: f64 = 0.2;
 pub(crate) enum Kind {
     EgoNets,
     Distances,
+    Hubs,
 }
 
 /// An ego net that has been fetched.
@@ -70,7 +71,7 @@ impl Task {
         self.pool = Pool::new(sample, |node| match self.kind {
             // Clustering wants the egos uniform, and transitivity wants the hubs.
             Kind::EgoNets => (degree(node).unwrap_or(1).max(1) as f64).sqrt(),
-            Kind::Distances => 1.0,
+            Kind::Distances | Kind::Hubs => 1.0,
         });
     }
 
@@ -81,6 +82,9 @@ impl Task {
         seed: u64,
         width: usize,
     ) -> Result<(), Missing> {
+        if self.kind == Kind::Hubs {
+            return self.search_hubs(cache, width);
+        }
         // The chains have the low indices of the seed's streams.
         let mut stream = Stream::new(seed, (2 + self.kind as u64) << 61 | self.tries);
         let share = stream.unit();

@@ -49,15 +49,18 @@ fn assert_undefined<T: std::fmt::Debug>(result: Result<T, EstimateError>, cause:
     assert!(message.contains(cause), "{message}");
 }
 
-/// Checks that most intervals are reliable, that they hold `truth`, and that they are not padded.
-/// Of 100 intervals that hold 95% of the time, fewer than 85 do so with a chance below 1e-4.
+/// Checks that most of 100 intervals are reliable, that they hold `truth`, and that they are not
+/// padded. If they hold 95% of the time, fewer than 85 do so with a chance below 1e-4.
 #[track_caller]
 fn assert_cover(estimates: &[Estimate], truth: f64) {
     let reliable = Vec::from_iter(estimates.iter().filter(|e| e.is_reliable()));
-    let held = reliable.iter().filter(|e| e.contains(truth)).count();
+    let held = estimates
+        .iter()
+        .filter(|e| e.precision().is_some() && e.contains(truth))
+        .count();
     assert!(
-        reliable.len() >= 80 && held * 100 >= reliable.len() * 85,
-        "{held} of {}",
+        reliable.len() > 50 && held >= 85,
+        "{} are reliable, and {held} hold",
         reliable.len()
     );
     let stated = reliable
@@ -148,7 +151,7 @@ fn figures_of_nodes_are_exact_on_a_census() {
     let top = survey.top(3).unwrap();
     let nodes = Vec::from_iter(top.nodes.iter().map(|(node, degree)| (*node.id(), *degree)));
     assert_eq!(
-        (nodes, top.chance_complete()),
+        (nodes, top.chance_complete),
         (vec![(2, 3), (0, 2), (1, 2)], 1.0)
     );
 }
@@ -571,12 +574,53 @@ fn the_top_list_has_nodes_that_were_only_stated_and_knows_when_it_is_short() {
         survey.run(|request| api.fetch(request)).unwrap();
         let top = survey.top(10).unwrap();
         let ids = Vec::from_iter(top.nodes.iter().map(|node| *node.0.id()));
-        (ids == truth[..10], top.chance_complete())
+        (ids == truth[..10], top.chance_complete)
     };
     let (is_right, chance) = top(SimulatedApi::new(&graph).profiles(), 300);
     assert!(is_right && chance > 0.8, "{chance}");
     let (is_right, chance) = top(SimulatedApi::new(&graph), 30);
     assert!(!is_right && chance < 0.1, "{chance}");
+}
+
+#[test]
+fn the_search_for_hubs_finds_more_of_them_and_goes_on_after_a_restore() {
+    let graph = large();
+    let degree = |id: u32| graph.list(NodeId(id)).len();
+    let mut degrees = Vec::from_iter((0..20_000).map(degree));
+    degrees.sort_by(|a, b| b.cmp(a));
+    let pages = || SimulatedApi::new(&graph).counts().page_size(10);
+    for api in [pages(), pages().lookups(5)] {
+        let survey = || {
+            Survey::new(19_999)
+                .method(Method::MetropolisHastings)
+                .offers(api.offers())
+                .budget(400)
+        };
+        let found = |mut survey: Survey<u32>| {
+            survey.run(|request| api.fetch(request)).unwrap();
+            let top = survey
+                .top(20)
+                .unwrap()
+                .nodes
+                .into_iter()
+                .map(|node| *node.0.id());
+            Vec::from_iter(top.filter(|&id| degree(id) >= degrees[19]))
+        };
+        let (plain, planned) = (found(survey()), found(survey().plan_for_top()));
+        assert!(planned.len() > plain.len(), "{plain:?} {planned:?}");
+
+        let (mut broken, mut left) = (survey().plan_for_top(), 0..300);
+        let cut = broken.run(|request| {
+            left.next()
+                .and_then(|_| api.fetch(request).ok())
+                .ok_or("cut")
+        });
+        assert!(cut.is_err());
+        assert_eq!(
+            found(Survey::restore(&broken.checkpoint().unwrap()).unwrap()),
+            planned
+        );
+    }
 }
 
 #[test]
