@@ -103,7 +103,7 @@ design <- svrepdesign(data = rows, weights = ~weight, repweights = "^r[0-9]+$",
 # Unlike svyglm, least squares by hand accepts negative weights.
 slope <- function(w, data) with(data, solve(crossprod(cbind(1, x) * w, cbind(1, x)),
                                             crossprod(cbind(1, x) * w, y)))[2]
-figures <- list(svymean(~y, design), svyratio(~gy, ~g, design), withReplicates(design, slope))
+figures <- list(svymean(~y, design), svyratio(~gy, ~member, design), withReplicates(design, slope))
 for (figure in figures) cat(sprintf("%.17g", c(coef(figure), SE(figure))), "")
 if (min(rows[grep("^(weight|r[0-9]+)$", names(rows))]) >= 0) {
   fit <- svyglm(y ~ x, design)
@@ -121,7 +121,7 @@ fn r_reproduces_values_and_standard_errors() {
         format!("{id},{x},{y},{g},{},{within}\n", f64::from(g) * y)
     };
     let table = format!(
-        "id,x,y,g,gy,within\n{}",
+        "id,x,y,member,gy,within\n{}",
         String::from_iter((0..20_000).map(row))
     );
     let folder = Folder::with(&[("t.csv", &table), ("check.R", SCRIPT)]);
