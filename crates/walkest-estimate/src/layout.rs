@@ -165,7 +165,7 @@ impl Layout {
     /// Adds a series that is independent of the rest. Gives its batches, and their shares of its units.
     pub(crate) fn extend(&mut self, series: &Series) -> (Range<usize>, Vec<f64>) {
         let (first, all) = (self.batches(), series.units().len() as f64);
-        self.add(std::slice::from_ref(series), true);
+        self.add(std::slice::from_ref(series), Checked::Always);
         let shares = self.units[first..].iter().map(|units| units / all);
         (first..self.batches(), shares.collect())
     }

@@ -95,21 +95,6 @@ impl<'a> Size<'a> {
             size.doubt = size.doubt_of(sample.weight());
             return Ok(size);
         }
-        if let Some(past) = &sample.adjustment {
-            // Overlaps are those of the draws as they were made.
-            let (size, own) = (
-                Size::new(&past.drawn, graph, openness)?,
-                Self::unscaled(sample, graph, openness)?,
-            );
-            return Ok(Self {
-                scale: size
-                    .scale
-                    .map(|scale| scale.padded(own.degrees.layout.batches())),
-                open_power: size.open_power,
-                doubt: size.doubt,
-                ..own
-            });
-        }
         let by = |overlap| Self::by(overlap, sample, graph, openness);
         let roughness =
             |size: &Result<Self, _>| size.as_ref().map_or(f64::INFINITY, Self::roughness);
@@ -160,6 +145,23 @@ impl<'a> Size<'a> {
             .doubt_of(nodes.value)
             .or(is_guess.then_some(Doubt::TooFewDraws));
         Ok(size)
+    }
+
+    /// The same size, for totals over `sample`: the draws that gave it, with their weights changed.
+    pub(crate) fn for_adjusted(
+        self,
+        sample: &'a Sample,
+        graph: &impl Graph,
+        openness: Openness<'_>,
+    ) -> Result<Self, EstimateError> {
+        let own = Self::unscaled(sample, graph, openness)?;
+        let batches = own.degrees.layout.batches();
+        Ok(Self {
+            scale: self.scale.map(|scale| scale.padded(batches)),
+            open_power: self.open_power,
+            doubt: self.doubt,
+            ..own
+        })
     }
 
     fn unscaled(

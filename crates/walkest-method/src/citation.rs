@@ -4,6 +4,8 @@ use crate::Method;
 
 const GJOKA: &str = "Gjoka, Kurant, Butts and Markopoulou, \"Walking in Facebook: A Case Study of \
                      Unbiased Sampling of OSNs\" (INFOCOM 2010)";
+const KURANT: &str = "Kurant, Gjoka, Butts and Markopoulou, \"Walking on a Graph with a Magnifying \
+                      Glass\" (SIGMETRICS 2011)";
 const LEE: &str =
     "Lee, Xu and Eun, \"Beyond Random Walk and Metropolis-Hastings Samplers\" (SIGMETRICS 2012)";
 const RAJ: &str = "Des Raj, \"Some Estimators in Sampling with Varying Probabilities without \
@@ -32,6 +34,7 @@ impl Method {
                 "a re-weighted random walk with uniform jumps",
                 &[AVRACHENKOV],
             ),
+            Self::Stratified => ("a stratified weighted random walk", &[KURANT]),
             Self::Custom(custom) => return (format!("the method {:?}", custom.name), &[]),
         };
         (phrase.to_owned(), papers)

@@ -223,6 +223,14 @@ impl<K, P> Evidence<'_, K, P> {
         let links = (!is_open).then(|| self.entries().ok()).flatten();
         let closed = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
         let openness = if is_open { Openness::Open } else { closed };
+        // Overlaps are those of the draws as they were made.
+        if let Some(past) = &sample.adjustment
+            && sample.scale() != Scale::Absolute
+        {
+            return self
+                .size(&past.drawn)?
+                .for_adjusted(sample, self.crawl, openness);
+        }
         // Where lists are read in part, only the stated and the other draws together are a sample.
         let is_partial = self.crawl.cache().is_paged() && sample.observed().any(|draw| draw.stated);
         if is_partial && sample.scale() != Scale::Absolute {

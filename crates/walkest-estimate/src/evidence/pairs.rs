@@ -5,7 +5,7 @@ use walkest_graph::{Graph, List, Node, Unknowns, View};
 use super::Evidence;
 use crate::smooth::row;
 use crate::terms::{Terms, checked};
-use crate::{Estimate, EstimateError, ListEntry, Scale, Value};
+use crate::{Doubt, Estimate, EstimateError, ListEntry, Scale, Value};
 
 type Result<T> = std::result::Result<T, EstimateError>;
 
@@ -64,10 +64,20 @@ impl<K, P> Evidence<'_, K, P> {
         value: impl Fn(Node<'_, K, P>, Node<'_, K, P>) -> V,
     ) -> Result<Estimate> {
         let mut terms = self.pairs(|from, to| checked(value(from, to)))?;
+        let degree = |node| self.crawl.node(node).degree().max(1) as f64;
         for term in &mut terms.terms {
-            term.weight /= self.crawl.node(term.source).degree().max(1) as f64;
+            term.weight /= degree(term.source);
         }
-        terms.mean()
+        // Each list counts once, so the short ones decide. If the entries give another mean degree
+        // than the nodes do, too few of those were drawn.
+        let entries = self
+            .list_entries()?
+            .numbers(|entry| degree(entry.from).recip())?;
+        let by_nodes = self.ratio(|node| node.degree() > 0, |node| node.degree())?;
+        let gap = entries.measure()?.minus(by_nodes)?;
+        let is_short = !entries.layout.is_exact() && !gap.contains(0.0);
+        let mean = terms.mean()?;
+        Ok(mean.doubted(mean.doubt.or(is_short.then_some(Doubt::TooFewDraws))))
     }
 
     /// The share of links whose ends have the same category, among those whose ends both have one.
