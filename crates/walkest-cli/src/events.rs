@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use walkest::graph::NodeId;
-use walkest::{Event, Survey};
+use indexmap::IndexSet;
+use walkest::Event;
 
 use crate::Error;
 use crate::read::Names;
@@ -16,6 +16,7 @@ pub(crate) struct EventLog<'a> {
     path: &'a Path,
     file: BufWriter<File>,
     separator: &'static str,
+    ids: IndexSet<u32>,
     /// A listener cannot fail, so the first failure waits here.
     written: io::Result<()>,
 }
@@ -29,12 +30,14 @@ impl<'a> EventLog<'a> {
             path,
             file,
             separator: "\n",
+            ids: IndexSet::new(),
             written,
         })
     }
 
-    pub(crate) fn push(&mut self, event: Event) {
+    pub(crate) fn push(&mut self, event: Event<u32>) {
         if self.written.is_ok() {
+            let event = event.map(|id| self.ids.insert_full(id).0);
             let separator = std::mem::replace(&mut self.separator, ",\n");
             self.written = self
                 .file
@@ -43,11 +46,11 @@ impl<'a> EventLog<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self, survey: &Survey<u32>, names: &Names) -> Result<(), Error> {
-        let crawl = survey.crawl();
-        let ids: Vec<_> = (0..crawl.seen() as u32)
-            .map(|number| *crawl.node(NodeId(number)).id())
-            .map(|id| ((id as usize) < names.count()).then(|| names.name(id)))
+    pub(crate) fn finish(mut self, names: &Names) -> Result<(), Error> {
+        let ids: Vec<_> = self
+            .ids
+            .iter()
+            .map(|&id| ((id as usize) < names.count()).then(|| names.name(id)))
             .collect();
         let written = self.written.and_then(|()| {
             self.file.write_all(b"\n],\"ids\":")?;

@@ -103,7 +103,7 @@ pub(crate) struct Run {
 pub(crate) enum Watch<'a> {
     Nothing,
     Bar(&'a ProgressBar),
-    Events(&'a mut (dyn FnMut(Event) + Send)),
+    Events(&'a mut (dyn FnMut(Event<u32>) + Send)),
 }
 
 /// Makes one run. It is the same run, whoever watches.

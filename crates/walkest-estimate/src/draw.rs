@@ -115,11 +115,12 @@ pub struct WeightedNode<'a, K, P = ()> {
     pub weight: f64,
     /// Whether `node` is as its neighbours' lists state it, with no list of its own.
     pub stated: bool,
+    pub(crate) number: NodeId,
 }
 
 impl<K, P> Weighted for WeightedNode<'_, K, P> {
     fn source(&self) -> NodeId {
-        self.node.crawl_number()
+        self.number
     }
 
     fn weight(&self) -> f64 {

@@ -57,7 +57,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Clustering, transitivity, assortativity and distances change what is best to fetch, so name them
+//! Distances and figures of links, such as clustering, change what is best to fetch, so name them
 //! first, with [`plan_for`](Survey::plan_for).
 //!
 //! # Stop at a precision
@@ -99,6 +99,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Declare what else the API offers
+//!
+//! [`Offers`] tells a survey of lookups, numbered pages, ids to draw and prices, and it plans over
+//! them. If follows go one way, set a [`View`]. A [simulated API](graph::simulate::SimulatedApi)
+//! shows what a real service would cost.
+//!
+//! ```
+//! use walkest::graph::{generate, simulate::{Preset, SimulatedApi}};
+//! use walkest::{Survey, View};
+//!
+//! let network = generate::follows(20_000, 1)?;
+//! let api = SimulatedApi::new(&network.graph).preset(Preset::BLUESKY);
+//! let mut survey = Survey::new(0).view(View::Union).offers(api.offers()).budget(2000);
+//! survey.run(|request| api.fetch(request))?;
+//! println!("followers: {}", survey.mean(|node| node.in_degree())?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Crawl an async, paged API, and go on after a restart
 //!
 //! This needs the features `async` and `serde`. Retry inside your function; an error that it does
@@ -135,29 +153,30 @@
 //! # Ok(()) }
 //! ```
 //!
-//! If follows go one way, set a [`View`]. To try your crawler before it meets a real server, use the
-//! [simulated API](graph::simulate::SimulatedApi).
-//!
 //! # Sample a graph in memory
 //!
 //! The [walkers](walk::walkers), [traversals](walk::traversals) and [draws](walk::draws) work without
-//! a survey. With the `petgraph` feature, `Csr::from_petgraph` copies any petgraph graph.
+//! a survey. With the `petgraph` feature, `Csr::from_petgraph` copies any petgraph graph, and gives
+//! its id for each number in a walk.
 //!
 //! ```
-//! use walkest::graph::{NodeId, Stream, generate};
-//! use walkest::walk::{Walker, walkers::NonBacktracking};
+//! use walkest::graph::generate;
+//! use walkest::walk::{Bulk, walkers::Node2Vec};
 //!
-//! let graph = generate::barabasi_albert(20_000, 8, 1)?;
-//! let mut walk = Vec::new();
-//! NonBacktracking.walk(NodeId(0), Stream::new(7, 0)).fill(&graph, &mut walk, 80)?;
-//! assert!(walk.windows(2).all(|step| graph.has_edge(step[0], step[1])));
+//! let graph = generate::barabasi_albert(2000, 8, 1)?;
+//! let starts: Vec<_> = graph.nodes().collect();
+//! let walks = Bulk::new(&graph, Node2Vec::new(1.0, 0.5)?).seed(7).walks(&starts, 80)?;
+//! for walk in walks.chunks(80) {
+//!     assert!(walk.windows(2).all(|step| graph.has_edge(step[0], step[1])));
+//! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! # Use a walker of your own
 //!
 //! Any walker with a known law gets every statistic, doubt, driver and checkpoint. The
-//! `walkest-verify` crate proves that law. For a method that is no walk, see [`method`].
+//! `walkest-verify` crate proves that law. A method that is no walk implements
+//! [`Sampling`](method::Sampling), as ours do.
 //!
 //! ```
 //! use walkest::graph::{Choose, Graph, NodeId, generate};

@@ -20,6 +20,7 @@ const STEP_CAP: (u64, u64) = (200, 500);
 /// By the same measure, it is slow enough that the last few nodes are better fetched outright.
 const SLOW: (u64, u64) = (10, 100);
 
+type Listener<'a, K> = Box<dyn FnMut(Event<K>) + Send + 'a>;
 type Watcher<'a, K, P> = Box<dyn FnMut(&Survey<K, P>) -> bool + Send + 'a>;
 type Membership<'a, P> = Box<dyn FnMut(&P) -> bool + Send + 'a>;
 
@@ -28,9 +29,25 @@ pub(crate) struct Hooks<'a, K, P> {
     pub(crate) goals: Vec<Goal<'a, K, P>>,
     /// Each says whether to stop.
     pub(crate) watchers: Vec<Watcher<'a, K, P>>,
-    pub(crate) listener: Option<Box<dyn FnMut(Event) + Send + 'a>>,
+    pub(crate) listener: Option<Listener<'a, K>>,
     pub(crate) ids: Option<Box<dyn FnMut(u64) -> K + Send + 'a>>,
     pub(crate) group: Option<Membership<'a, P>>,
+}
+
+impl<K: Key, P> Hooks<'_, K, P> {
+    /// Tells the listener of `events`, with the user's ids for the crawl's numbers.
+    fn announce(&mut self, events: impl IntoIterator<Item = Event>, ids: &[K]) {
+        if let Some(listener) = &mut self.listener {
+            for event in events {
+                // A method of the user's may name a node that the crawl never met.
+                let mut is_known = true;
+                event.map(|node| is_known &= node.index() < ids.len());
+                if is_known {
+                    listener(event.map(|node| ids[node.index()].clone()));
+                }
+            }
+        }
+    }
 }
 
 /// A survey whose settings have been checked, as a job for a driver.
@@ -211,10 +228,17 @@ impl<'a, K: Key, P> Running<'a, K, P> {
         let mut turn = Turn::new(cache, terms)
             .with_group(&self.group)
             .with_ids(&mut nodes);
-        if let Some(listener) = &mut self.hooks.listener {
-            turn = turn.with_listener(listener);
+        // The turn borrows the table of ids, so its events wait for its end.
+        let mut events = Vec::new();
+        let mut keep = |event| events.push(event);
+        if self.hooks.listener.is_some() {
+            turn = turn.with_listener(&mut keep);
         }
-        (self.survey.history.as_mut()).map_or(Ok(()), |history| history.advance(&mut turn))
+        let outcome =
+            (self.survey.history.as_mut()).map_or(Ok(()), |history| history.advance(&mut turn));
+        drop(intern);
+        self.hooks.announce(events, self.survey.crawl.ids());
+        outcome
     }
 
     fn take_turn(&mut self) -> Result<Stop, Halt> {
@@ -268,15 +292,12 @@ impl<K: Key, P> Job for Running<'_, K, P> {
     fn observe(&mut self) -> ControlFlow<()> {
         let cache = self.survey.crawl.cache();
         let new = &cache.fetched()[std::mem::replace(&mut self.announced, cache.fetched().len())..];
-        if let Some(listener) = &mut self.hooks.listener {
-            for &node in new {
-                listener(Event::Fetched {
-                    node,
-                    status: cache.status(node),
-                    requests: cache.requests(),
-                });
-            }
-        }
+        let events = new.iter().map(|&node| Event::Fetched {
+            node,
+            status: cache.status(node),
+            requests: cache.requests(),
+        });
+        self.hooks.announce(events, self.survey.crawl.ids());
         let watchers = self.hooks.watchers.iter_mut();
         match watchers.fold(false, |stop, watcher| watcher(self.survey) | stop) {
             true => ControlFlow::Break(()),

@@ -117,8 +117,8 @@ impl<'a, K: Key, P> Runner<'a, K, P> {
         self
     }
 
-    /// Gives `listener` each thing that the survey does, for a replay or a log.
-    pub fn on_event(mut self, listener: impl FnMut(Event) + Send + 'a) -> Self {
+    /// Gives `listener` each thing that the survey does, for a replay or a log. Nodes have your ids.
+    pub fn on_event(mut self, listener: impl FnMut(Event<K>) + Send + 'a) -> Self {
         self.hooks.listener = Some(Box::new(listener));
         self
     }

@@ -51,8 +51,8 @@ pub(crate) fn run(mut args: Args, out: &mut dyn Write) -> Result<(), Error> {
     if let Some(path) = &args.events {
         let mut log = EventLog::create(path)?;
         let watch = Watch::Events(&mut |event| log.push(event));
-        let (survey, _) = runs::make(&lab, args.method, 0, &questions, &args.goals, watch)?;
-        log.finish(&survey, &dataset.names)?;
+        runs::make(&lab, args.method, 0, &questions, &args.goals, watch)?;
+        log.finish(&dataset.names)?;
     }
     let (mut made, mut answered, mut last) = (0, vec![false; questions.len()], None);
     runs::each(&lab, args.method, &questions, &args.goals, |run| {

@@ -63,7 +63,7 @@ pub(crate) fn run(args: Args, out: &mut dyn Write) -> Result<(), Error> {
         runner = runner.on_event(|event| log.push(event));
     }
     let (stop, time) = lab.run(args.method, runner)?;
-    log.map_or(Ok(()), |log| log.finish(&survey, &dataset.names))?;
+    log.map_or(Ok(()), |log| log.finish(&dataset.names))?;
     drop(bar);
     let sample = match args.count {
         Some(_) => survey.sample(),

@@ -23,8 +23,8 @@ const MOST_CHARACTERS: usize = 80;
 /// The events at the head of a run.
 #[derive(Default)]
 pub(super) struct Recording {
-    events: Vec<Event>,
-    nodes: Set<NodeId>,
+    events: Vec<Event<u32>>,
+    nodes: Set<u32>,
     is_cut: bool,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Replay {
     whole: bool,
     /// Whether the run went on past the last event.
     cut: bool,
-    events: Vec<Event>,
+    events: Vec<Event<u32>>,
     columns: Vec<String>,
     nodes: Vec<Dot>,
     /// The edges join this many nodes, which come first. The rest are of the frontier.
@@ -46,8 +46,8 @@ pub(super) struct Replay {
 #[derive(Serialize)]
 struct Dot {
     name: String,
-    /// What events call it, if the crawl ever met it.
-    number: Option<NodeId>,
+    /// What events call it.
+    number: u32,
     degree: usize,
     cells: Vec<String>,
     /// Its share of the weight of the whole sample.
@@ -63,7 +63,7 @@ fn clipped(text: &str) -> String {
 }
 
 /// The node that an event is about, or that its step leads to.
-fn subject(event: Event) -> Option<NodeId> {
+fn subject(event: Event<u32>) -> Option<u32> {
     match event {
         Event::Fetched { node, .. }
         | Event::Visited { node, .. }
@@ -87,25 +87,27 @@ struct Discovery {
 }
 
 impl Discovery {
-    fn of(events: &[Event], survey: &Survey<u32>, nodes: usize) -> Self {
+    fn of(events: &[Event<u32>], survey: &Survey<u32>, nodes: usize) -> Self {
         let (mut found, mut heads) = (Self::default(), Map::default());
-        let id = |node| *survey.crawl().node(node).id();
+        let crawl = survey.crawl();
         for &event in events {
             // UNI may try an id that no node has.
-            let Some(to) = subject(event).filter(|&node| (id(node) as usize) < nodes) else {
+            let Some(to) = subject(event).filter(|&node| (node as usize) < nodes) else {
                 continue;
             };
             let from = match event {
                 Event::Fetched { .. } => {
-                    found.reveal(survey.crawl().node(to));
+                    crawl
+                        .number(&to)
+                        .inspect(|&number| found.reveal(crawl.node(number)));
                     to
                 }
                 Event::Visited { chain, .. } => heads.insert(chain, to).unwrap_or(to),
                 Event::Forward { from, .. } | Event::Backward { from, .. } => from,
                 _ => to,
             };
-            found.explored.extend([id(from), id(to)]);
-            found.moves.extend((from != to).then(|| (id(from), id(to))));
+            found.explored.extend([from, to]);
+            found.moves.extend((from != to).then_some((from, to)));
         }
         found
     }
@@ -126,7 +128,7 @@ impl Discovery {
 }
 
 impl Recording {
-    pub(super) fn push(&mut self, event: Event) {
+    pub(super) fn push(&mut self, event: Event<u32>) {
         self.is_cut = self.nodes.len() == MOST_NODES || self.events.len() == MOST_EVENTS;
         if !self.is_cut {
             self.nodes.extend(subject(event));
@@ -161,30 +163,25 @@ impl Recording {
         let listed = found.listed_by.keys().copied();
         shown.extend(listed.step_by(found.listed_by.len().div_ceil(FRONTIER_NODES).max(1)));
 
-        let (mut weights, mut total) = (Map::<NodeId, f64>::default(), 0.0);
+        let (mut weights, mut total) = (Map::<u32, f64>::default(), 0.0);
         for draw in evidence(survey).draws() {
-            *weights.entry(draw.node.crawl_number()).or_default() += draw.weight;
+            *weights.entry(*draw.node.id()).or_default() += draw.weight;
             total += draw.weight;
         }
         let columns = &dataset.columns[..dataset.columns.len().min(MOST_COLUMNS)];
-        let dot = |&node: &u32| {
-            let number = survey.crawl().number(&node);
-            Dot {
-                name: clipped(&dataset.names.name(node)),
-                number,
-                degree: graph.list(NodeId(node)).len(),
-                cells: columns
-                    .iter()
-                    .map(|column| clipped(column.cell(node)))
-                    .collect(),
-                weight: number
-                    .and_then(|number| weights.get(&number))
-                    .map(|weight| weight / total),
-                listed_by: found
-                    .lister(node)
-                    .and_then(|lister| shown.get_index_of(&lister)),
-                revealed: found.revealed.get(&node).copied().unwrap_or(0),
-            }
+        let dot = |&node: &u32| Dot {
+            name: clipped(&dataset.names.name(node)),
+            number: node,
+            degree: graph.list(NodeId(node)).len(),
+            cells: columns
+                .iter()
+                .map(|column| clipped(column.cell(node)))
+                .collect(),
+            weight: weights.get(&node).map(|weight| weight / total),
+            listed_by: found
+                .lister(node)
+                .and_then(|lister| shown.get_index_of(&lister)),
+            revealed: found.revealed.get(&node).copied().unwrap_or(0),
         };
         Replay {
             whole,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use walkest_graph::{Crawl, Graph, Map, Node, NodeId, Set, Status, View};
+use walkest_graph::{Crawl, Graph, Map, NodeId, Set, Status, View};
 
 use super::{THRESHOLDS, bottlenecks};
 use crate::draw::Weighted;
@@ -39,17 +39,18 @@ pub(crate) fn doubt<K, P>(
 
 /// Whether the crawl has met no node that hides its list, and no entry that is not a link.
 pub(crate) fn is_open<K, P>(crawl: &Crawl<K, P>) -> bool {
-    crawl.fetched().all(|node| {
-        let (from, list) = (node.crawl_number(), list(crawl, node));
+    lists(crawl).all(|(from, list)| {
         !matches!(
-            node.status(),
+            crawl.cache().status(from),
             Status::Private | Status::Hub | Status::Skipped
         ) && list.iter().all(|&to| crawl.linked(from, to) != Ok(false))
     })
 }
 
-fn list<'a, K, P>(crawl: &'a Crawl<K, P>, node: Node<'_, K, P>) -> &'a [NodeId] {
-    crawl.neighbors(node.crawl_number()).unwrap_or_default()
+/// Each fetched node with its list, in the order fetched.
+fn lists<K, P>(crawl: &Crawl<K, P>) -> impl Iterator<Item = (NodeId, &[NodeId])> {
+    let fetched = crawl.cache().fetched().iter();
+    fetched.map(|&node| (node, crawl.neighbors(node).unwrap_or_default()))
 }
 
 /// Whether the frontier is thin and not shrinking, as that of a patch of a map is, or was always
@@ -57,7 +58,7 @@ fn list<'a, K, P>(crawl: &'a Crawl<K, P>, node: Node<'_, K, P>) -> &'a [NodeId] 
 fn expands_slowly<K, P>(crawl: &Crawl<K, P>) -> bool {
     // Nodes are numbered as they are met, so the highest tells how many had been.
     let (mut met, mut listed, mut frontiers) = (0, 0, Vec::new());
-    for (count, list) in (1..).zip(crawl.fetched().map(|node| list(crawl, node))) {
+    for (count, (_, list)) in (1..).zip(lists(crawl)) {
         met = list.iter().fold(met, |met, node| met.max(node.index() + 1));
         listed += usize::from(!list.is_empty());
         frontiers.push(met.saturating_sub(count));

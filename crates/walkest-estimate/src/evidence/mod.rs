@@ -151,6 +151,7 @@ impl<'a, K, P> Evidence<'a, K, P> {
             node: self.node(draw),
             weight: draw.weight,
             stated: draw.stated,
+            number: draw.node,
         })
     }
 

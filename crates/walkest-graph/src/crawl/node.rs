@@ -68,12 +68,6 @@ impl<'a, K, P> Node<'a, K, P> {
         &self.crawl.ids.keys()[self.number.index()]
     }
 
-    /// The crawl's own number for it, given in the order met. It is not your [id](Self::id), even
-    /// if that is a number too.
-    pub fn crawl_number(&self) -> NodeId {
-        self.number
-    }
-
     /// Its profile, if its own answer, a lookup or a neighbour's list gave one.
     pub fn profile(&self) -> Option<&'a P> {
         let own = || self.crawl.own_profiles.get(&self.number);

@@ -153,7 +153,7 @@ fn its_events_replay_the_run() {
         .run_on(&graph)
         .unwrap();
 
-    let id = |node| walkest::graph::NodeId(*survey.crawl().node(node).id());
+    let id = walkest::graph::NodeId;
     let (mut ends, mut kept) = (std::collections::BTreeMap::new(), Vec::new());
     let [mut crawled, mut backward, mut refused] = [0; 3];
     for event in events {
@@ -177,7 +177,7 @@ fn its_events_replay_the_run() {
             } => {
                 assert_eq!(ends[&candidate], node);
                 refused += u32::from(!accepted);
-                kept.extend(accepted.then_some((id(node).0, 1.0)));
+                kept.extend(accepted.then_some((node, 1.0)));
             }
             _ => {}
         }
