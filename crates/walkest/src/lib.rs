@@ -60,6 +60,28 @@
 //! Distances and figures of links, such as clustering, change what is best to fetch, so name them
 //! first, with [`plan_for`](Survey::plan_for).
 //!
+//! # Compare groups, and fit a model
+//!
+//! A survey's [`Evidence`] also gives figures of links and of private nodes, and calibrates to
+//! known totals. [`select`](Survey::select) chooses nodes for a costly label,
+//! [`replicates`](Survey::replicates) exports the sample to R, and [`summary`](Survey::summary)
+//! writes a methods section.
+//!
+//! ```
+//! use walkest::{Node, Survey, graph::generate};
+//!
+//! let network = generate::social(20_000, 1)?;
+//! let person = |node: Node<u32>| network.people[*node.id() as usize];
+//! let mut survey = Survey::new(0).budget(1500);
+//! survey.run_on(&network.graph)?;
+//!
+//! let evidence = survey.evidence();
+//! let gap = evidence.difference(|node| node.degree(), |node| Some(person(node).bot))?;
+//! let fit = evidence.linear_regression(|node| person(node).posts, |node| [person(node).age])?;
+//! println!("{}", survey.summary().with("a bot's extra links", gap).with("posts by age", fit[1]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Stop at a precision
 //!
 //! ```
