@@ -226,7 +226,7 @@ pub enum Doubt {
     Misstated,
     /// The statistic reads the lists of hubs, which were read only in part.
     #[error(
-        "this figure needs the unread pages of hubs; raise the budget, or pass on the counts that the API states"
+        "this figure needs the unread pages of hubs; raise the budget or, if it reads only degrees, pass on the counts that the API states"
     )]
     UnreadPages,
     /// Which nodes have a value depends on their weights, or on when they were fetched.
@@ -288,7 +288,7 @@ pub enum EstimateError {
     ClosedLinks,
     /// The figure is about links, and the sample holds only nodes.
     #[error(
-        "this needs a walk that is not thinned, or ego nets: plan the survey for it, and run it"
+        "this needs a sample of links: pass the statistic to `Survey::plan_for`, and run the survey"
     )]
     NoLinks,
     /// No search for a distance has ended.
