@@ -116,6 +116,7 @@ impl Terms<Vec<f64>> {
             ));
         }
         let doubt = (0..width).find_map(|k| self.unless_varied(|row| row[k]));
+        let has_tails = self.has_tails();
 
         // Measuring from one of the rows keeps large offsets out of the sums.
         let origin = self.terms[0].item.clone();
@@ -134,7 +135,7 @@ impl Terms<Vec<f64>> {
             let lever = inverse.times(&combination);
             let influence =
                 |row: &Vec<f64>| weight * dot(&lever, &row[1..]) * equations.fit(row, &beta).0;
-            let spread = equations.rows.linearised(influence)?;
+            let spread = equations.rows.linearised(influence, has_tails)?;
             spread.doubting(doubt).symmetric(dot(&combination, &beta))
         };
         (0..width).map(coefficient).collect()

@@ -86,9 +86,13 @@ impl<T> Terms<T> {
     }
 
     /// The error of a figure that is, to first order, that of the mean of `influence`, which is 0.
+    ///
+    /// An influence that is a product may look heavy-tailed only because it mixes several scales. So
+    /// its tails count only if `has_tails` says that a value in it has some.
     pub(crate) fn linearised(
         &self,
         influence: impl Fn(&T) -> f64,
+        has_tails: bool,
     ) -> Result<Spread, EstimateError> {
         let (terms, weight) = (
             self.filter_map(|item| Some(influence(item))),
@@ -96,7 +100,21 @@ impl<T> Terms<T> {
         );
         let spread = self.layout.spread(&(&terms.sum(|&z| z) / &weight));
         let spread = spread.of_unit_variance(terms.average(|z| z * z));
-        Ok(terms.with_tails(spread, weight.value.recip(), |&z| z))
+        Ok(match has_tails {
+            true => terms.with_tails(spread, weight.value.recip(), |&z| z),
+            false => spread,
+        })
+    }
+
+    /// `spread`, with the tails of `value`, in a figure that has this `slope` in its mean.
+    pub(crate) fn with_tails_of_mean(
+        &self,
+        spread: Spread,
+        slope: f64,
+        value: impl Fn(&T) -> f64,
+    ) -> Spread {
+        let scale = slope.abs() / self.sum(|_| 1.0).value;
+        self.with_tails(spread, scale, |item| slope.signum() * value(item))
     }
 
     /// Doubts a figure that needs the items that are `picked`, if few of them were drawn.
@@ -126,6 +144,12 @@ impl Terms<Vec<f64>> {
         Ok([means, std::array::from_fn(deviation)])
     }
 
+    /// Whether any column has a heavy tail.
+    pub(crate) fn has_tails(&self) -> bool {
+        let probe = |k: usize| self.with_tails(Spread::new(1.0, 1.0), 1.0, |x| x[k]);
+        (0..self.width()).any(|k| probe(k).unseen != [0.0; 2])
+    }
+
     /// Doubts a function of the columns if one is a rare flag, or is 0 throughout.
     pub(crate) fn unless_all_varied(&self) -> Option<Doubt> {
         // A column of ones counts the nodes.
@@ -142,7 +166,10 @@ impl Terms<Vec<f64>> {
         let [means, scales] = self.moments()?;
         let (value, gradient) = differentiate(function, means, scales)?;
         let centred = |x: &[f64]| -> [f64; N] { std::array::from_fn(|k| x[k] - means[k]) };
-        let spread = self.linearised(|x| dot(&centred(x), &gradient))?;
+        let mut spread = self.linearised(|x| dot(&centred(x), &gradient), false)?;
+        for (k, &slope) in gradient.iter().enumerate() {
+            spread = self.with_tails_of_mean(spread, slope, |x| x[k]);
+        }
         spread.doubting(self.unless_all_varied()).symmetric(value)
     }
 }

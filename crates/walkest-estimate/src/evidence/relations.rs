@@ -160,7 +160,8 @@ impl<K, P> Evidence<'_, K, P> {
         }
         let scores = rows.filter_map(|x| Some([0, 1].map(|k| (x[k] - means[k]) / deviations[k])));
         let r = scores.average(|[a, b]| a * b);
-        let spread = scores.linearised(|[a, b]| a * b - r * (a * a + b * b) / 2.0)?;
+        let spread =
+            scores.linearised(|[a, b]| a * b - r * (a * a + b * b) / 2.0, rows.has_tails())?;
         let estimate = spread.doubting(rows.unless_all_varied()).symmetric(r)?;
         Ok(estimate.transformed(|x| x.clamp(-1.0, 1.0), 1.0))
     }
@@ -250,7 +251,12 @@ impl Groups {
     /// The error of a function of the two groups' `means`, which has this `gradient`.
     fn contrast(&self, means: [f64; 2], gradient: [f64; 2]) -> Result<Spread> {
         let shares = [0, 1].map(|group| self.average(|item| f64::from(item.1 == group)));
-        let spread = self.linearised(|&(x, g)| gradient[g] * (x - means[g]) / shares[g])?;
+        let mut spread =
+            self.linearised(|&(x, g)| gradient[g] * (x - means[g]) / shares[g], false)?;
+        for (group, slope) in gradient.into_iter().enumerate() {
+            let members = self.filter_map(|&(x, own)| (own == group).then_some(x));
+            spread = members.with_tails_of_mean(spread, slope, |&x| x);
+        }
         // A flag that is rare in one group hides that group's variance.
         let unlike = |group, usual| self.unless_many(|&(x, g)| g == group && x != usual);
         let mut rare = [0, 1]

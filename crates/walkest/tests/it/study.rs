@@ -526,16 +526,36 @@ fn private_nodes_are_counted_with_what_they_show() {
 
 #[test]
 fn private_nodes_that_cluster_are_doubted() {
-    let network = generate::social(20_000, 1).unwrap();
-    let region = |id: u32| network.people[id as usize].region;
-    let is_private = |id: u32| region(id) != region(0) && !id.is_multiple_of(3);
-    let api = SimulatedApi::new(&network.graph)
+    // Two copies of a graph, in which one link in five crosses over. Only one has private nodes.
+    let half = generate::barabasi_albert(10_000, 5, 1).unwrap();
+    let mut edges = Vec::new();
+    for u in half.nodes() {
+        for v in half.list(u).iter().filter(|&&v| u < v) {
+            let far = 10_000 * u32::from((u.0 + v.0).is_multiple_of(5));
+            edges.extend([(u.0, v.0 + far), (u.0 + 10_000, v.0 + 10_000 - far)]);
+        }
+    }
+    let graph = Csr::from_edges(20_000, &edges).unwrap();
+    let api = SimulatedApi::new(&graph)
         .counts()
-        .private(is_private);
-    let mut survey = Survey::new(0).budget(4000);
+        .private(|id| id >= 10_000 && !id.is_multiple_of(4));
+    let mut survey = Survey::new(0).method(Method::NonBacktracking).budget(8000);
     survey.run(|request| api.fetch(request)).unwrap();
     let share = survey.estimate(&Stat::private()).unwrap();
     assert_eq!(share.doubt, Some(Doubt::PrivateClusters));
+}
+
+#[test]
+fn bounded_values_have_no_heavy_tail_in_a_small_group() {
+    let graph = large();
+    let survey = surveys(&SimulatedApi::new(&graph), &Method::NonBacktracking)
+        .next()
+        .unwrap();
+    let (evidence, value) = (survey.evidence(), |node: Id<'_>| node.id() % 97);
+    let group = |node: Id<'_>| Some(node.id().is_multiple_of(8));
+    assert_eq!(evidence.difference(value, group).unwrap().doubt, None);
+    let fit = evidence.logistic_regression(group, |node| [value(node)]);
+    assert_eq!(fit.unwrap()[1].doubt, None);
 }
 
 #[test]
