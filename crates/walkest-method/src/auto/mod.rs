@@ -73,6 +73,16 @@ fn with_full_lookups(cache: &Cache, missing: Missing, in_flight: usize) -> Missi
     summaries.into_iter().take(full).chain(pages).collect()
 }
 
+/// `missing`, less the wants that would not fill a last batch of `size`. They lead the next turn's.
+fn with_full_batches(missing: Missing, size: usize) -> Missing {
+    let mut seen = Set::default();
+    let wants = Vec::from_iter(missing.wants().filter(|&want| seen.insert(want)));
+    match wants.len() / size * size {
+        full if full > 0 && !wants.iter().any(is_summary) => wants.into_iter().take(full).collect(),
+        _ => missing,
+    }
+}
+
 /// Which part of the method has the lead.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Phase {
@@ -317,15 +327,15 @@ impl Sampling for Auto {
 
     fn advance(&mut self, turn: &mut Turn<'_>) -> Result<(), Missing> {
         if turn.terms.draws.is_none() && self.plain.is_none() {
-            return if self.rounds.is_complete {
-                Ok(())
-            } else {
-                Err(with_full_lookups(
-                    turn.cache,
-                    self.take_turn(turn),
-                    turn.terms.in_flight,
-                ))
-            };
+            if self.rounds.is_complete {
+                return Ok(());
+            }
+            let (missing, slots) = (self.take_turn(turn), turn.terms.in_flight.max(1));
+            let missing = with_full_lookups(turn.cache, missing, slots);
+            return Err(match self.access.is_some_and(|access| access.batch > 1.0) {
+                true => with_full_batches(missing, slots),
+                false => missing,
+            });
         }
         let plain = self.plain.get_or_insert_with(|| {
             let mut plain = Walks::non_backtracking();

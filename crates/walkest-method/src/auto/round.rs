@@ -42,7 +42,7 @@ pub(super) struct Round {
     pub(super) is_last: bool,
     /// About how many of its units have needed a request.
     paid: f64,
-    /// The units drawn so far.
+    /// The units drawn so far. The ids that share a lookup count as one.
     pub(super) units: usize,
     pub(super) output: Output,
     pub(super) bill: Bill,
@@ -106,7 +106,7 @@ impl Round {
     pub(super) fn begin(
         turn: &mut Turn<'_>,
         (partition, access, mut rates): (Arc<Partition>, Access, Rates),
-        (plan, price): (f64, f64),
+        (plan, price, is_idle): (f64, f64, bool),
         ids: Ids,
         mut stream: Stream,
     ) -> Option<Self> {
@@ -158,9 +158,13 @@ impl Round {
             is_taken.then_some((source.unit, 1.0 / chance, false))
         };
         let mut waiting: Vec<_> = sources.into_iter().filter_map(draw).collect();
-        let count = (scale * rates.uniform * numbers)
-            .clamp(1.0, MOST_IDS)
-            .round();
+        // Once rounds find little that is new and many ids have been tried, the rest are too.
+        let is_ending = is_idle
+            && trials <= 2.0 * access.spent
+            && turn.remaining().is_none_or(|left| trials <= left as f64);
+        let share = (scale * rates.uniform).max(f64::from(is_ending));
+        let count = (share * numbers).clamp(1.0, MOST_IDS).round();
+        let from_core = waiting.len();
         let tries_all = space.is_some() && count >= numbers;
         let is_last = tries_all && sum == 0.0 && partition.partials.is_empty();
         if let Some(space) = space {
@@ -174,6 +178,7 @@ impl Round {
                 waiting.extend(turn.node(number).map(|node| (Unit::Id(node), weight, true)));
             }
         }
+        let per_id = access.price_of_trial().min(1.0);
         let mut output = Output::default();
         output.observed.draws = scale * demand;
         Some(Self {
@@ -186,7 +191,7 @@ impl Round {
             tries_all,
             is_last,
             paid: waiting.len() as f64,
-            units: waiting.len(),
+            units: from_core + ((waiting.len() - from_core) as f64 * per_id).ceil() as usize,
             waiting,
             by_id: Vec::new(),
             output,

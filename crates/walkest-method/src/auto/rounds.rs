@@ -355,10 +355,12 @@ impl Rounds {
             _ => (self.observed.cost / self.observed.draws).max(0.3),
         };
         let stream = Stream::new(self.stream.index(1 << 31) as u64, self.records.len() as u64);
+        let is_idle = |last: &Record| last.cost.is_some_and(|cost| cost < last.plan / 4.0);
+        let last = self.records.iter().rfind(|record| record.cost.is_some());
         let begun = Round::begin(
             turn,
             (partition, *access, rates),
-            (plan, price),
+            (plan, price, last.is_some_and(is_idle)),
             allowance.ids,
             stream,
         );

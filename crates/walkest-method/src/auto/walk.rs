@@ -422,6 +422,12 @@ impl Walk {
             let (mut series, units) = (Series::new(Design::Chain), chain.nodes.units());
             let kept = units.skip(burnt(chain.nodes.units().len()));
             kept.for_each(|unit| series.push(unit.iter().copied().filter(keep)));
+            // Until its first step ends, all that a chain has seen is its start.
+            if let (0, Some((node, slots))) = (chain.nodes.units().len(), chain.position) {
+                let start = Draw::new(node, 1.0 / slots.total().max(1) as f64);
+                let is_counted = slots.known == [true; 2] && self.steps <= self.chains.len() as u64;
+                series.push(Some(start).filter(|start| is_counted && keep(start)));
+            }
             series
         };
         Sample::new(Scale::Relative, self.chains.iter().map(chain))

@@ -69,7 +69,7 @@ fn the_rounds_give_the_statistics_of_links_planned_or_not() {
 /// A fifth of the nodes hang on a start whose list takes over a thousand pages. Were the intervals
 /// right, 9 or more of 40 would miss about once in 8,000 tries.
 #[test]
-fn nodes_that_hang_on_unread_pages_are_in_the_interval_or_doubted_whatever_the_budget_was() {
+fn nodes_that_hang_on_unread_pages_are_in_the_interval_whatever_the_budget_was() {
     let base = generate::barabasi_albert(20_000, 4, 1).unwrap();
     let mut edges = Vec::from_iter(base.edges().map(|(u, v)| (u.0, v.0)));
     edges.extend((1..25_000).map(|node| (0, node)));
@@ -79,17 +79,18 @@ fn nodes_that_hang_on_unread_pages_are_in_the_interval_or_doubted_whatever_the_b
         .page_size(20)
         .counts()
         .list_order(shuffled);
-    let (mut reliable, mut wrong) = (0, 0);
+    let (mut sum, mut wrong) = (0.0, 0);
     for seed in 0..RUNS {
         let mut survey = Survey::new(0).seed(seed).budget(300);
         survey.run(|request| api.fetch(request)).unwrap();
         survey.set_budget(3000);
         survey.run(|request| api.fetch(request)).unwrap();
         let leaves = survey.mean(|node| node.degree() == 1).unwrap();
-        reliable += u64::from(leaves.is_reliable());
-        wrong += u64::from(leaves.is_reliable() && !leaves.contains(0.2));
+        sum += leaves.value;
+        wrong += u64::from(!leaves.contains(0.2));
     }
-    assert!(wrong < 9 && reliable > RUNS / 2, "{wrong} of {reliable}");
+    let mean = sum / RUNS as f64;
+    assert!(wrong < 9 && (mean - 0.2).abs() < 0.02, "{wrong}, {mean}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn with_ids_on_offer_any_start_or_none_gives_every_component() {
         survey.run_on(&graph).unwrap();
         assert!(!survey.population().connected);
         let nodes = survey.estimate(&Stat::nodes()).unwrap();
-        assert!((nodes.value - 40.0).abs() < 0.5, "{starts:?}: {nodes}");
+        assert!((nodes.value - 40.0).abs() < 1e-9, "{starts:?}: {nodes}");
     }
 }
 
