@@ -102,14 +102,15 @@ impl Partners {
     }
 }
 
-/// The number of nodes, from the overlaps of the pairs of draws that are far apart in time; `None`
-/// if there are none. With `check`, an induced edge counts only if both ends list it.
+/// The number of nodes, from the overlaps of the pairs of draws that are far apart in time, and
+/// how many equal batches those overlaps are worth; `None` if there are none.
+/// With `check`, an induced edge counts only if both ends list it.
 pub(crate) fn nodes(
     sample: &Sample,
     graph: &impl Graph,
     overlap: Overlap,
     check: bool,
-) -> Result<Option<Linear>, EstimateError> {
+) -> Result<Option<(Linear, f64)>, EstimateError> {
     let layout = Layout::new(sample);
     let (mut draws, margin) = timed(sample, &layout, graph, overlap)?;
     let sum = |terms: Vec<(usize, f64)>| {
@@ -121,7 +122,9 @@ pub(crate) fn nodes(
     let expected = sum(expected(&draws, margin));
     draws.sort_by_key(|draw| (draw.node, draw.time));
     let observed = sum(observed(&draws, margin, graph, overlap, check)?);
-    Ok((observed.value > 0.0).then(|| &expected / &observed))
+    let squares: f64 = observed.influence.iter().map(|x| x * x).sum();
+    let batches = (2.0 * observed.value).powi(2) / squares;
+    Ok((observed.value > 0.0).then(|| (&expected / &observed, batches)))
 }
 
 /// The draws that may be paired. Stated ones have no list, so they count only as repeats.

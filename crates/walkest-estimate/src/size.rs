@@ -134,13 +134,14 @@ impl<'a> Size<'a> {
         let mut size = Self::unscaled(sample, graph, openness)?;
         let at_least = size.known;
         let nodes = overlap::nodes(sample, graph, overlap, check)?;
-        let nodes = nodes.ok_or(EstimateError::NoOverlap { at_least })?;
+        let (nodes, batches) = nodes.ok_or(EstimateError::NoOverlap { at_least })?;
         size.scale = Some(&nodes / &size.degrees.layout.observed(size.degrees.weight()?));
         size.open_power = i32::from(check);
         if overlap == Overlap::Repeats {
             size.least_error = size.error_of_repeats(nodes.value);
         }
-        let is_guess = size.roughness() > THRESHOLDS.guessed_size;
+        let is_guess =
+            size.roughness() > THRESHOLDS.guessed_size || batches < THRESHOLDS.overlap_batches;
         size.doubt = size
             .doubt_of(nodes.value)
             .or(is_guess.then_some(Doubt::TooFewDraws));
@@ -231,7 +232,7 @@ impl<'a> Size<'a> {
     fn roughness(&self) -> f64 {
         let nodes = self.scaled(self.degrees.sum(|_| 1.0));
         let spread = self.degrees.layout.spread(&nodes);
-        (spread.widening * spread.variance.sqrt() / nodes.value).max(self.least_error)
+        (spread.variance.sqrt() / nodes.value).max(self.least_error)
     }
 
     /// What a weighted sum is multiplied by, with this power of the open share.

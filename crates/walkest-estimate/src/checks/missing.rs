@@ -15,12 +15,17 @@ const CLASSES: f64 = 4.0;
 pub(crate) type Responses = Map<NodeId, (f64, bool)>;
 
 /// Whether the nodes that have a value were picked from the sample, by their weight or their age.
-pub(crate) fn follows_sampling(cache: &Cache, responses: &Responses) -> bool {
+/// `is_closed` says that no node outside the sample has one.
+pub(crate) fn follows_sampling(
+    cache: &Cache,
+    responses: &Responses,
+    is_closed: impl FnOnce() -> bool,
+) -> bool {
     let fetched = cache.fetched().iter().filter_map(|v| responses.get(v));
     let in_order: Vec<_> = fetched.copied().filter(|node| node.0 > 0.0).collect();
     let valued = in_order.iter().filter(|node| node.1).count();
     (THRESHOLDS.least_hits..in_order.len()).contains(&valued)
-        && (stops_early(&in_order, valued) || is_resampled(in_order, valued))
+        && (stops_early(&in_order, valued) || is_resampled(in_order, valued) && is_closed())
 }
 
 /// Whether the nodes fetched last have no value, though those before them often did.

@@ -64,7 +64,9 @@ pub(crate) struct Thresholds {
     pub(crate) rough_size: f64,
     /// Past this one, a size rests on a handful of overlaps.
     pub(crate) guessed_size: f64,
-    /// And past this one, a size from rounds rests on a few heavy weights.
+    /// So it does if the overlaps are worth fewer equal batches than this. A pair is in two.
+    pub(crate) overlap_batches: f64,
+    /// Past this relative standard error, a size from rounds rests on a few heavy weights.
     pub(crate) guessed_total: f64,
     /// A total from rounds is usually low, by more the rougher it is. With the relative standard error
     /// `e` of the size, its interval reaches up by a further share `size_skew * e^2`.
@@ -103,7 +105,7 @@ pub(crate) struct Thresholds {
     /// The tail is the largest `tail_size * sqrt(n)` of `n` terms.
     pub(crate) tail_size: f64,
     /// The Pareto shape at which an interval starts to widen, and that at which it is doubted.
-    /// The second is the limit of Pareto-smoothed importance sampling.
+    /// Pareto-smoothed importance sampling has its limit at 0.7.
     pub(crate) pareto_shape: (f64, f64),
     /// What is taken off the shape if the largest values are at least twice as likely to be drawn,
     /// or give less than a quarter of the largest terms.
@@ -136,6 +138,7 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     safety_margin: 64,
     rough_size: 0.25,
     guessed_size: 0.5,
+    overlap_batches: 7.0,
     guessed_total: 0.25,
     size_skew: 13.0,
     hub_batches: 0.25,
@@ -151,7 +154,7 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     one_way: 0.1,
     least_failures: 3,
     tail_size: 2.0,
-    pareto_shape: (0.3, 0.7),
+    pareto_shape: (0.2, 0.65),
     favoured_shape: 0.35,
     missingness: (1e-4, 0.01),
 };

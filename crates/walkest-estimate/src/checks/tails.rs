@@ -60,9 +60,11 @@ impl<T> Terms<T> {
         let Some(last) = values.len().checked_sub(1) else {
             return spread;
         };
-        for (end, sign, rank) in [(0, -1.0, last - last / 4), (1, 1.0, last / 4)] {
-            // The far quartile is the origin, so that neither a shift nor the tail itself matters.
-            let origin = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
+        let [low, high] = [last / 4, last - last / 4]
+            .map(|rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1);
+        // Values are measured from one interquartile range beyond the far quartile. That is near a
+        // Pareto law's own origin, and a shift does not move it.
+        for (end, sign, origin) in [(0, -1.0, 2.0 * high - low), (1, 1.0, 2.0 * low - high)] {
             let excess = |value: f64| (sign * (value - origin)).max(0.0);
             let tail = hill(values.iter().copied().map(excess).collect());
             let Some(tail) = tail.filter(|tail| tail.shape > THRESHOLDS.pareto_shape.0) else {

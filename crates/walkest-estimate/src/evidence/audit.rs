@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use walkest_graph::{Node, Unknowns};
+use walkest_graph::{Node, NodeId, Status, Unknowns};
 
 use super::{Evidence, Purpose};
 use crate::checks::auxiliary::{self, Statements};
@@ -137,8 +137,19 @@ impl<K, P> Evidence<'_, K, P> {
             for (draw, has_value) in sample.observed().zip(valued).filter(own) {
                 responses.entry(draw.node).or_insert((0.0, has_value)).0 += draw.weight;
             }
-            audit.doubt =
-                missing::follows_sampling(cache, &responses).then_some(Doubt::Missingness);
+            // A resample holds no node from outside the sample, such as those of the burn-in.
+            let outside = |node: &&NodeId| {
+                cache.status(**node) == Status::Listed && !responses.contains_key(node)
+            };
+            let is_closed = || {
+                !cache
+                    .fetched()
+                    .iter()
+                    .filter(outside)
+                    .any(|&node| has_value(self.crawl.node(node)))
+            };
+            let follows = missing::follows_sampling(cache, &responses, is_closed);
+            audit.doubt = follows.then_some(Doubt::Missingness);
         }
         audit
     }

@@ -136,11 +136,17 @@ fn short_chains_are_too_short() {
 }
 
 #[test]
-fn no_hit_gives_an_upper_bound_and_one_unit_no_interval() {
+fn no_hit_has_an_upper_bound_only_among_ids_and_one_unit_no_interval() {
+    let ids = walkest_estimate::Sample::of_trials(
+        1e6,
+        (0..200).map(|id| Some(walkest_graph::NodeId(id))),
+    );
+    let none = ids.mean(|_| false).unwrap();
+    assert!((0.018..0.04).contains(&none.high.unwrap()), "{none}");
     for design in [Design::Independent, Design::Chain] {
         let none = numbered(design, &[200]).mean(|_| false).unwrap();
         assert_eq!((none.value, none.low), (0.0, Some(0.0)));
-        assert!((0.018..0.04).contains(&none.high.unwrap()), "{none}");
+        assert_eq!(none.high, None);
 
         let one = numbered(design, &[1]).mean(|_| 7).unwrap();
         assert_eq!(

@@ -44,7 +44,8 @@ fn missing_values_are_left_out_above_and_below_the_line() {
     assert_eq!(shares, [(2, 0.25), (6, 0.75)]);
     let bins = sample.histogram(&[0.0, 2.0, 6.0], value).unwrap();
     assert_eq!([bins[0].value, bins[1].value], [0.0, 0.25]);
-    assert!(bins[0].high > Some(0.0));
+    // Nothing bounds a bin that the draws missed, unless they are ids.
+    assert_eq!(bins[0].high, None);
 }
 
 #[test]
