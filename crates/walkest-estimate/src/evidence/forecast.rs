@@ -6,7 +6,7 @@ use crate::{Estimate, Needs, Scale, Stat};
 
 /// The power of the requests by which a variance falls: for a mean, and for the number of nodes.
 /// Those of a method that counts what it has fetched were fitted with the coverage benchmark.
-const COUNTING: (f64, f64) = (1.25, 1.8);
+const COUNTING: (f64, f64) = (1.17, 1.45);
 /// Overlaps grow as the square of the draws at first, and later in proportion.
 const OVERLAPPING: (f64, f64) = (1.0, 1.5);
 /// The part of the finite population correction that the powers of [`COUNTING`] leave to apply.
