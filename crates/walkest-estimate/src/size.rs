@@ -245,9 +245,10 @@ impl<'a> Size<'a> {
     fn expand(&self, sum: Linear, open_power: i32) -> Result<(f64, Spread), EstimateError> {
         let total = self.scaled(sum);
         let mut spread = self.degrees.layout.spread(&total).doubting(self.doubt);
-        if spread.variance > 0.0 {
+        if self.scale.is_some() && spread.variance > 0.0 {
+            // Linearisation counts the noise of each pair twice, which allows for its skewness.
             let least = self.least_error * total.value.abs() / spread.variance.sqrt();
-            spread.widening = spread.widening.max(least);
+            spread.widening = least.max(1.0);
         }
         if self.degrees.layout.has_rounds() && self.scale.is_none() {
             let error = self.roughness();
@@ -307,7 +308,11 @@ impl<'a> Size<'a> {
     ) -> Result<Estimate, EstimateError> {
         let (links, power) = (|degree: &f64| degree * share, self.open_power + 1);
         let (edges, spread) = self.expand(degrees.sum(links), power)?;
-        let spread = degrees.with_tails(spread, self.expansion(power), links);
+        // Links lead to hubs, so only a sample of ids can lack the tail of the degrees.
+        let spread = match degrees.layout.is_from_frame() {
+            true => degrees.with_tails(spread, self.expansion(power), links),
+            false => spread,
+        };
         // On a census, only rounding keeps the product from being whole.
         spread.proportional(if self.degrees.layout.is_exact() {
             edges.round()
