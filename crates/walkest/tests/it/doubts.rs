@@ -100,13 +100,15 @@ fn labels_for_the_first_part_of_a_sample_are_doubted_and_a_subgroup_is_not() {
     let age = survey.mean(|node| labelled.contains(node.id()).then(|| person(node).age));
     assert_eq!(age.unwrap().doubt, Some(Doubt::Missingness));
 
-    let groups: [&dyn Fn(Node<'_, u32>) -> bool; 3] = [
-        &|node| person(node).bot,
-        &|node| node.degree() < 4,
-        &|node| person(node).region == "north",
-    ];
-    for is_member in groups {
-        let age = survey.mean(|node| is_member(node).then(|| person(node).age));
+    let groups = |node: Node<'_, u32>| {
+        [
+            person(node).bot,
+            node.degree() < 4,
+            person(node).region == "north",
+        ]
+    };
+    for group in 0..3 {
+        let age = survey.mean(|node| groups(node)[group].then(|| person(node).age));
         assert_ne!(age.unwrap().doubt, Some(Doubt::Missingness));
     }
 }
