@@ -57,7 +57,7 @@ impl<K: Key, P> Survey<K, P> {
         self.evidence().top(count)
     }
 
-    /// The sample with replicate weights, from which R or pandas give the same standard errors.
+    /// The sample with replicate weights, from which R or pandas give the standard errors to about 2%.
     ///
     /// # Errors
     /// If there are no samples yet.
