@@ -1,7 +1,7 @@
 //! What to fetch next. Every driver is a thin loop around this.
 
 use super::{DriveError, Job, Outcome, SourceError};
-use crate::{Answer, Crawl, Missing, Request, Set, Want};
+use crate::{Answer, Missing, Request, Set, Want};
 
 type Ending<J, E> = Result<Outcome<<J as Job>::Output>, DriveError<E>>;
 
@@ -12,16 +12,8 @@ pub(super) struct Batch {
     price: u64,
 }
 
-fn is_summary(want: Want) -> bool {
+fn is_summary(want: &&Want) -> bool {
     matches!(want, Want::Summary(_))
-}
-
-/// The head of the queue, once the wants that later answers have met are dropped from it.
-fn first_due<K, P>(crawl: &mut Crawl<K, P>) -> Option<Want> {
-    while crawl.cache.next_toward(*crawl.queued.front()?).is_none() {
-        crawl.queued.pop_front();
-    }
-    crawl.queued.front().copied()
 }
 
 pub(super) enum Next<J: Job, E> {
@@ -113,16 +105,11 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
         let lookup = crawl.cache.offers().lookup.unwrap_or(1) as usize;
         let mut batch = Batch::default();
         while batch.requests.len() < self.batch
-            && let Some(want) = first_due(crawl)
+            && let Some(&want) = crawl.queued.front()
             && crawl.cache.price(want) + self.committed <= left
         {
-            let mut wants = Vec::from_iter(crawl.queued.pop_front());
-            while is_summary(want)
-                && wants.len() < lookup
-                && first_due(crawl).is_some_and(is_summary)
-            {
-                wants.extend(crawl.queued.pop_front());
-            }
+            let summaries = crawl.queued.iter().take(lookup).take_while(is_summary);
+            let wants: Vec<_> = crawl.queued.drain(..summaries.count().max(1)).collect();
             crawl.sent.extend(&wants);
             batch.price = batch.price.max(crawl.cache.price(want));
             batch.requests.push(wants);
