@@ -20,6 +20,11 @@ impl Want {
         let (Self::Whole(node) | Self::Page(node, ..) | Self::Summary(node)) = self;
         node
     }
+
+    /// Whether it can share a lookup with others.
+    pub fn is_summary(&self) -> bool {
+        matches!(self, Self::Summary(_))
+    }
 }
 
 /// What must be fetched before a question can be answered.

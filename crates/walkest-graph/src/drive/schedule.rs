@@ -12,10 +12,6 @@ pub(super) struct Batch {
     price: u64,
 }
 
-fn is_summary(want: &&Want) -> bool {
-    matches!(want, Want::Summary(_))
-}
-
 pub(super) enum Next<J: Job, E> {
     /// Send these requests as one, and give the result to [`Schedule::complete`].
     Send(Batch, Vec<Request<J::Key>>),
@@ -108,7 +104,8 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
             && let Some(&want) = crawl.queued.front()
             && crawl.cache.price(want) + self.committed <= left
         {
-            let summaries = crawl.queued.iter().take(lookup).take_while(is_summary);
+            let first = crawl.queued.iter().take(lookup);
+            let summaries = first.take_while(|want| want.is_summary());
             let wants: Vec<_> = crawl.queued.drain(..summaries.count().max(1)).collect();
             crawl.sent.extend(&wants);
             batch.price = batch.price.max(crawl.cache.price(want));
@@ -132,7 +129,16 @@ impl<'a, J: Job, E> Schedule<'a, J, E> {
                 _ => pages.push(want),
             }
         }
-        crawl.queued.extend(pages);
+        // The answer to a list's next page changes the cursor and the price of its later ones. They
+        // wait for it, so that no request depends on which answers came before it was sent.
+        let is_ready = |want: &Want| match *want {
+            Want::Page(node, list, number) => {
+                let next = crawl.cache.pages(node, list).head_pages();
+                number == next || !asked.contains(&Want::Page(node, list, next))
+            }
+            _ => true,
+        };
+        crawl.queued.extend(pages.into_iter().filter(is_ready));
         waiting
     }
 

@@ -49,20 +49,16 @@ fn stated(node: NodeId, weight: f64) -> Draw {
     }
 }
 
-fn is_summary(want: &Want) -> bool {
-    matches!(want, Want::Summary(_))
-}
-
 /// The requests that `missing` comes to. Many lookups share one.
 fn requests(cache: &Cache, missing: &Missing) -> usize {
-    let summaries = missing.wants().filter(is_summary).count();
+    let summaries = missing.wants().filter(Want::is_summary).count();
     let lookup = cache.offers().lookup.unwrap_or(1) as usize;
     missing.wants().count() - summaries + summaries.div_ceil(lookup)
 }
 
 /// `missing`, less the summaries that would not fill a lookup, while pages can keep the slots busy.
 fn with_full_lookups(cache: &Cache, missing: Missing, in_flight: usize) -> Missing {
-    let (summaries, pages): (Vec<_>, Vec<_>) = missing.wants().partition(is_summary);
+    let (summaries, pages): (Vec<_>, Vec<_>) = missing.wants().partition(Want::is_summary);
     if summaries.is_empty() || pages.len() < in_flight.div_ceil(2) {
         return missing;
     }
@@ -78,7 +74,9 @@ fn with_full_batches(missing: Missing, size: usize) -> Missing {
     let mut seen = Set::default();
     let wants = Vec::from_iter(missing.wants().filter(|&want| seen.insert(want)));
     match wants.len() / size * size {
-        full if full > 0 && !wants.iter().any(is_summary) => wants.into_iter().take(full).collect(),
+        full if full > 0 && !wants.iter().any(Want::is_summary) => {
+            wants.into_iter().take(full).collect()
+        }
         _ => missing,
     }
 }

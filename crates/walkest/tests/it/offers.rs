@@ -123,9 +123,6 @@ fn batches_give_one_result_blocking_async_and_across_checkpoints() {
             }
             parts = Survey::restore(&parts.checkpoint().unwrap()).unwrap();
         }
-        // A known fault: with both lookups and seeking, the two runs can part ways.
-        if mix & 6 != 6 {
-            assert_eq!(result(&parts), result(&whole), "mix {mix}");
-        }
+        assert_eq!(result(&parts), result(&whole), "mix {mix}");
     });
 }
