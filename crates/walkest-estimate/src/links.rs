@@ -69,11 +69,20 @@ impl Links {
     /// # Errors
     /// If the sample is empty, or `graph` lacks the list at either end of an entry.
     pub fn new(entries: &Sample<ListEntry>, graph: &impl Graph) -> Result<Self, EstimateError> {
-        let mut terms = entries.terms(|ListEntry { from, to, .. }| {
+        let mut links = Self::without_triangles(entries, graph)?;
+        count_common(&mut links.terms.terms, graph)?;
+        Ok(links)
+    }
+
+    /// The same with every `common` left at 0, which is enough for the share of entries that are links.
+    pub(crate) fn without_triangles(
+        entries: &Sample<ListEntry>,
+        graph: &impl Graph,
+    ) -> Result<Self, EstimateError> {
+        let terms = entries.terms(|ListEntry { from, to, .. }| {
             let is_link = from != to && graph.linked(from, to).map_err(unfetched)?;
             is_link.then(|| link(graph, from, to)).transpose()
         })?;
-        count_common(&mut terms.terms, graph)?;
         let listed = entries.batched(&terms.layout);
         let listed = listed.map(|(batch, entry)| (batch, entry.weight));
         Ok(Self {

@@ -156,7 +156,7 @@ impl<K, P> Evidence<'_, K, P> {
     /// If the method drew no list entries.
     pub fn links(&self) -> Result<Links> {
         self.require_undirected()?;
-        self.entries()
+        Links::new(&self.list_entries()?, self.crawl)
     }
 
     pub(super) fn is_directed(&self) -> bool {
@@ -172,11 +172,6 @@ impl<K, P> Evidence<'_, K, P> {
         } else {
             Ok(())
         }
-    }
-
-    /// The sampled links, in whichever direction the view has them.
-    fn entries(&self) -> Result<Links> {
-        Links::new(&self.list_entries()?, self.crawl)
     }
 
     /// The sample of list entries, with the doubt of the nodes'.
@@ -220,7 +215,8 @@ impl<K, P> Evidence<'_, K, P> {
 
     pub(crate) fn size<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
         let is_open = connectivity::is_open(self.crawl);
-        let links = (!is_open).then(|| self.entries().ok()).flatten();
+        let links = || Links::without_triangles(&self.list_entries()?, self.crawl);
+        let links = (!is_open).then(links).and_then(Result::ok);
         let closed = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
         let openness = if is_open { Openness::Open } else { closed };
         // Overlaps are those of the draws as they were made.

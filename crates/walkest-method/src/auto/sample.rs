@@ -1,7 +1,7 @@
 //! From the rounds, and the walk beside them, to the samples that are handed over.
 
 use walkest_estimate::{Design, Draw, Drawn, ListEntry, Round, Sample, Scale, Series};
-use walkest_graph::{Cache, Graph, Map, NodeId};
+use walkest_graph::{Cache, Graph, NodeId};
 
 use super::access::Access;
 use super::partition::Place;
@@ -163,43 +163,46 @@ impl Rounds {
     /// core, and the steps. It is right only if every list was read whole.
     pub(super) fn entries(&self, cache: &Cache) -> Sample<ListEntry> {
         let judged = &self.changes.judged;
-        let mut places = Map::<NodeId, (usize, bool)>::default();
-        for (place, &(node, joined)) in judged.iter().enumerate() {
-            places.insert(node, (place, joined));
-        }
         let list = |node| cache.neighbors(node).unwrap_or_default();
+        let count = judged.iter().map(|(node, _)| node.index() + 1).max();
+        let mut places = vec![u32::MAX; count.unwrap_or(0)];
+        for (place, (node, _)) in (0..).zip(judged) {
+            places[node.index()] = place;
+        }
+        let place_of = |node: NodeId| {
+            let place = places.get(node.index()).filter(|&&place| place != u32::MAX);
+            place.map(|&place| place as usize)
+        };
+        // For each judged node, the places of the earlier members that list it, in order.
+        let mut listers = vec![Vec::new(); judged.len()];
+        for (place, &(node, _)) in judged.iter().enumerate().filter(|(_, one)| one.1) {
+            let listed = list(node).iter().filter_map(|&other| place_of(other));
+            (listed.filter(|&later| later > place)).for_each(|later| listers[later].push(place));
+        }
         // The entries between `node` and those that were judged before this many.
         let with_judged = |node: NodeId, before: usize, weight: f64, entries: &mut Vec<_>| {
+            let own = place_of(node).filter(|&own| own >= before);
             for &other in list(node) {
-                if let Some(&(_, joined)) = places.get(&other).filter(|&&(place, _)| place < before)
-                {
+                if let Some(place) = place_of(other).filter(|&place| place < before) {
                     entries.push(ListEntry::new(node, other, weight));
-                    let is_link = joined && cache.linked(node, other) == Ok(true);
+                    let is_link = match own {
+                        Some(own) => listers[own].binary_search(&place).is_ok(),
+                        None => judged[place].1 && cache.linked(node, other) == Ok(true),
+                    };
                     entries.extend(is_link.then(|| ListEntry::new(other, node, weight)));
                 }
             }
         };
-        // An entry of the core that is no link is settled when the node that it names is judged.
-        let mut refused = vec![Vec::new(); judged.len()];
-        for (&node, &(place, _)) in judged
-            .iter()
-            .filter(|(_, joined)| *joined)
-            .map(|(v, _)| (v, &places[v]))
-        {
-            for &other in list(node) {
-                if let Some(&(later, _)) = places.get(&other).filter(|&&(later, _)| later > place)
-                    && cache.linked(node, other) == Ok(false)
-                {
-                    refused[later].push(ListEntry::new(node, other, 1.0));
-                }
-            }
-        }
         let mut settled_before = 0;
         let rounds = self.counted().map(|(record, share, draws, steps)| {
             let (mut settled, mut drawn) = (Vec::new(), steps.to_vec());
             for place in std::mem::replace(&mut settled_before, record.judged)..record.judged {
-                settled.append(&mut refused[place]);
-                if let (node, true) = judged[place] {
+                // An entry of the core that is no link is settled with the node that it names.
+                let (node, joined) = judged[place];
+                let members = listers[place].iter().map(|&earlier| judged[earlier].0);
+                let refused = members.filter(|&member| cache.linked(member, node) == Ok(false));
+                settled.extend(refused.map(|member| ListEntry::new(member, node, 1.0)));
+                if joined {
                     with_judged(node, place, 1.0, &mut settled);
                 }
             }
