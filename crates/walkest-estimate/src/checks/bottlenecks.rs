@@ -22,7 +22,9 @@ pub(crate) fn has_traps(cache: &Cache, sample: &Sample) -> bool {
     let entries = cache.fetched().iter().flat_map(|&node| list(node));
     let count = |(exits, all), &to| (exits + f64::from(list(to).is_empty()), all + 1.0);
     let (exits, all) = entries.fold((0.0, 0.0), count);
-    let (conductance, (by_count, by_weight)) = (exits / all, THRESHOLDS.trapped_time);
+    let (conductance, (closed, open)) = (exits / all, THRESHOLDS.trapped_time);
+    let by_count = closed + conductance * (open - closed);
+    let by_weight = THRESHOLDS.weighted_trapped_time;
     let (mut places, mut nodes) = (Map::default(), Vec::<(NodeId, f64)>::new());
     for draw in sample.draws().filter(|draw| !draw.stated) {
         let place = *places.entry(draw.node).or_insert(nodes.len());

@@ -79,8 +79,11 @@ pub(crate) struct Thresholds {
     pub(crate) thin_frontier: (f64, f64),
     /// A walk is trapped if it stays among the fetched nodes this many times as long as Kac's formula says.
     pub(crate) trap_steps: f64,
-    /// The most time in a few traps, in the same unit: from any draw, and from one picked by weight.
+    /// The most time in a few traps from any draw, in the same unit: if no entry leads out, and if
+    /// all do. The more has been fetched, the less room is left for traps that were missed.
     pub(crate) trapped_time: (f64, f64),
+    /// The same from a draw that is picked by its weight.
+    pub(crate) weighted_trapped_time: f64,
     /// A walk that meets its own distant past this often would have met the other walks many more
     /// times, were they all in one well-connected graph.
     pub(crate) returns: usize,
@@ -143,8 +146,9 @@ pub(crate) const THRESHOLDS: Thresholds = Thresholds {
     size_skew: 13.0,
     hub_batches: 0.25,
     thin_frontier: (0.75, 0.15),
-    trap_steps: 8.0,
-    trapped_time: (0.45, 1.3),
+    trap_steps: 4.0,
+    trapped_time: (0.48, 0.22),
+    weighted_trapped_time: 1.3,
     returns: 3,
     stated_tolerance: 0.25,
     wrongly_stated: 0.04,
