@@ -56,7 +56,7 @@ impl<K, P> Evidence<'_, K, P> {
     ///
     /// With the second's degree, it is the mean degree of a node's neighbours. A node counts by the
     /// share of its neighbours that are public and have a value. Where lists show profiles, the
-    /// default method fetches too few short lists for it, and it is doubted: use a walk.
+    /// default method fetches few short lists unless links were planned for.
     ///
     /// # Errors
     /// As for [`link_mean`](Self::link_mean).
@@ -76,9 +76,7 @@ impl<K, P> Evidence<'_, K, P> {
             .numbers(|entry| degree(entry.from).recip())?;
         let by_nodes = self.ratio(|node| node.degree() > 0, |node| node.degree())?;
         let gap = entries.measure()?.minus(by_nodes)?;
-        // Rounds that take nodes as they are stated hardly ever fetch a short list.
-        let skips_short = entries.layout.has_rounds() && self.drawn.fetched.is_some();
-        let is_short = !entries.layout.is_exact() && (skips_short || !gap.contains(0.0));
+        let is_short = !entries.layout.is_exact() && !gap.contains(0.0);
         let mean = terms.mean()?;
         Ok(mean.doubted(mean.doubt.or(is_short.then_some(Doubt::TooFewDraws))))
     }

@@ -277,10 +277,11 @@ impl Auto {
         if is_opening && self.opening.look(&self.walk, known, budget, &self.tuning) {
             self.phase = Phase::Rounds;
         }
-        (self.rounds.read).extend(self.walk.read.drain(..).map(|read| (read.node, true)));
+        // The core lags a look behind, or a walk inside one community would seem to have covered much.
         if is_opening {
             self.rounds.admit(cache, access);
         }
+        (self.rounds.read).extend(self.walk.read.drain(..).map(|read| (read.node, true)));
     }
 
     fn notice_read(&mut self, cache: &Cache, access: &Access) {
@@ -307,7 +308,7 @@ impl Sampling for Auto {
     }
 
     fn version(&self) -> u32 {
-        2
+        3
     }
 
     fn reach(&self, view: View, offers: &Offers) -> Result<Reach, SetupError> {

@@ -66,8 +66,8 @@ pub(super) struct Observed {
 impl Observed {
     /// A weak first guess: a draw costs three requests, and an outside node has two neighbours.
     pub(super) const PRIOR: Self = Self {
-        draws: 2.0,
-        cost: 6.0,
+        draws: 8.0,
+        cost: 24.0,
         visits: 4.0,
         squares: 1.0,
         exits: 2.0,
@@ -175,7 +175,7 @@ impl Rates {
         let (degree, links) = (degree as f64, f64::from(node.links));
         let discount = degree / (degree + self.tuning.stated_discount * links);
         let behind = self.power(node.promise()) * discount * node.conductance.unwrap_or(1.0);
-        behind + (audit + self.least * f64::from(degree > 1.0)) * degree.sqrt()
+        behind + (audit + self.least) * degree.sqrt()
     }
 
     /// The rate of a step from one node to another. It is never 0.

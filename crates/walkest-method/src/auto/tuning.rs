@@ -33,11 +33,11 @@ macro_rules! tuning {
 
 tuning! {
     /// Rounds begin once the walk's steps would end this many excursions for each request.
-    opening_rate: 0.28,
+    opening_rate: 0.24,
     /// They also wait for `opening_steps (1 - rate)^2` requests, so that the core is spread out.
     opening_steps: 600.0,
     /// The first of those, where lists state degrees.
-    stated_opening_rate: 0.12,
+    stated_opening_rate: 0.1,
     /// The second of those, where lists state degrees.
     stated_opening_steps: 90.0,
     /// The factor on either rate where lists have pages, which make the walk dearer too.
