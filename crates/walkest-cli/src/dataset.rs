@@ -224,7 +224,7 @@ impl Dataset {
         let name = file_name(&input);
         let (columns, reading) = read::columns(input, &self.names, id)?;
         self.notes.push(format!("{name}: read as {reading}"));
-        if columns.iter().any(|column| fold(column.name()) == "degree") {
+        if columns.iter().any(|column| fold(&column.name) == "degree") {
             self.notes.push(format!(
                 "{name}: the column degree is always the graph's, not this file's"
             ));
@@ -244,7 +244,7 @@ impl Dataset {
         let table = self
             .columns
             .iter()
-            .map(|column| (column.name(), Source::Table(column)));
+            .map(|column| (column.name.as_str(), Source::Table(column)));
         [("degree", Source::Degree)]
             .into_iter()
             .chain(directed)

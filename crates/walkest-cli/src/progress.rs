@@ -73,7 +73,7 @@ pub(crate) fn open(path: &Path) -> Result<Input<'static>, ReadError> {
         });
     }
     let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| ReadError::new(&name, None, error))?;
+    let file = File::open(path).map_err(|error| ReadError::at(None, error).of(&name))?;
     let size = file
         .metadata()
         .ok()

@@ -187,10 +187,7 @@ impl Recording {
             whole,
             cut: self.is_cut,
             events: self.events,
-            columns: columns
-                .iter()
-                .map(|column| clipped(column.name()))
-                .collect(),
+            columns: columns.iter().map(|column| clipped(&column.name)).collect(),
             nodes: shown.iter().map(dot).collect(),
             placed,
             edges: edges

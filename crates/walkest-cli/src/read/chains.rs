@@ -30,12 +30,13 @@ impl Chains {
 
     fn add(&mut self, mut rows: Rows<'_>) -> Result<String, ReadError> {
         let table = Table::find(&mut rows, self.header)?;
-        let (header, model) = (&table.header, table.model());
+        let (header, first) = (&table.header, &table.draws[0]);
+        let model = if header.line > 0 { header } else { first };
         let width = model.cells().len();
         let is_long = self.by_parameter || table.is_stan() || table.keys != [None; 2];
         let (columns, mut others) = (0..width).partition::<Vec<_>, _>(|&at| table.has_draws(at));
         // By chain and parameter, where rows name them, and then by column.
-        let mut series: IndexMap<[String; 2], Vec<Numbers>> = IndexMap::new();
+        let mut series: IndexMap<(String, Option<String>), Vec<Numbers>> = IndexMap::new();
         let (mut row, mut ended, mut part) = (Row::default(), vec![None; width], 1);
         while rows.read(&mut row)? {
             let is_short = (is_long || rows.separator == BLANKS) && row.cells().len() < width;
@@ -48,11 +49,8 @@ impl Chains {
                 return Err(row.error(format!("the table is over the limit of {MAX_CELLS} cells")));
             }
             let [chain, parameter] = table.keys.map(|at| at.map(|at| row.cell(at).to_owned()));
-            let key = [
-                chain.unwrap_or(part.to_string()),
-                parameter.unwrap_or_default(),
-            ];
-            let numbers = series.entry(key).or_default();
+            let chain = chain.unwrap_or(part.to_string());
+            let numbers = series.entry((chain, parameter)).or_default();
             numbers.truncate(if row.ends_warm_up { 0 } else { width });
             numbers.resize_with(columns.len(), Numbers::new);
             for (numbers, &at) in numbers.iter_mut().zip(&columns) {
@@ -68,13 +66,12 @@ impl Chains {
                 }
             }
         }
-        for ([chain, parameter], numbers) in series {
+        for ((chain, parameter), numbers) in series {
             for (numbers, &at) in numbers.into_iter().zip(&columns) {
-                let name = match header.cell(at) {
-                    "" if header.line == 0 => (at + 1).to_string(),
-                    "" => header.title(at),
-                    _ if !parameter.is_empty() => parameter.clone(),
-                    name => name.into(),
+                let name = match (header.cell(at), parameter.as_deref()) {
+                    ("", _) if header.line == 0 => (at + 1).to_string(),
+                    ("", _) => header.title(at),
+                    (name, None | Some("")) | (_, Some(name)) => name.into(),
                 };
                 let [name, chain] = match is_long {
                     true => [name, format!("{}:{chain}", rows.file)],
@@ -130,10 +127,6 @@ impl Table {
             draws,
             keys,
         })
-    }
-
-    fn model(&self) -> &Row {
-        (Some(&self.header).filter(|header| header.line > 0)).unwrap_or(&self.draws[0])
     }
 
     fn is_stan(&self) -> bool {

@@ -15,7 +15,8 @@ type Table = (Vec<Column>, String);
 /// A cell for each node. Whether they are numbers matters only once they are used as such.
 #[derive(Clone, Debug)]
 pub struct Column {
-    name: String,
+    /// The name in its header.
+    pub name: String,
     /// The distinct cells, of which the first is the empty one.
     labels: Labels,
     /// The line on which each label first stands.
@@ -50,11 +51,6 @@ impl Column {
     fn set(&mut self, node: u32, line: u64, cell: &str) {
         self.codes[node as usize] = intern(&mut self.labels, known(cell));
         self.lines.resize(self.labels.len(), line);
-    }
-
-    /// The column's name.
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// A node's cell, which is empty if it has no value.

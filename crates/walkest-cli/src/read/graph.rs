@@ -191,7 +191,7 @@ impl Reader<'_> {
         let (limits, edges) = (self.options.limits, self.pairs.pairs.len());
         if edges > self.checked + self.checked / 8 {
             self.checked = edges;
-            let within = limits.check(self.pairs.text_count(), edges);
+            let within = limits.check(self.pairs.text.len(), edges);
             within.map_err(|cause| row.error(cause))?;
         }
         Ok(())

@@ -86,7 +86,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    fn at(line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
+    pub(crate) fn at(line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
         Self {
             line: line.into(),
             cause: cause.to_string(),
@@ -94,11 +94,7 @@ impl ReadError {
         }
     }
 
-    pub(crate) fn new(file: &str, line: impl Into<Option<u64>>, cause: impl ToString) -> Self {
-        Self::at(line, cause).of(file)
-    }
-
-    fn of(mut self, file: &str) -> Self {
+    pub(crate) fn of(mut self, file: &str) -> Self {
         self.file = file.into();
         self
     }

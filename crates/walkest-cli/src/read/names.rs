@@ -132,44 +132,35 @@ fn number(name: &str) -> Option<u32> {
 /// Collects pairs of names. While every name is a number, none is hashed.
 #[derive(Default)]
 pub(super) struct Pairs {
-    /// The numbers themselves, or indices into `text` once that exists.
+    /// The numbers themselves, or indices into `text` once that has a name.
     pub(super) pairs: Vec<(u32, u32)>,
-    text: Option<Labels>,
+    pub(super) text: Labels,
 }
 
 impl Pairs {
     pub(super) fn is_numeric(&self) -> bool {
-        self.text.is_none()
-    }
-
-    /// How many names that are not numbers have been met.
-    pub(super) fn text_count(&self) -> usize {
-        self.text.as_ref().map_or(0, Labels::len)
+        self.text.is_empty()
     }
 
     /// Adds a pair. A loop makes its node exist and is no edge.
     pub(super) fn add(&mut self, from: &str, to: &str) {
         let (from, to) = (&*plain_id(from), &*plain_id(to));
-        let pair = match (&self.text, number(from), number(to)) {
-            (None, Some(from), Some(to)) => (from, to),
-            _ => {
-                let names = self.text();
-                (intern(names, from), intern(names, to))
-            }
-        };
+        if let (true, Some(from), Some(to)) = (self.is_numeric(), number(from), number(to)) {
+            return self.pairs.push((from, to));
+        }
+        self.turn_to_text();
+        let pair = (intern(&mut self.text, from), intern(&mut self.text, to));
         self.pairs.push(pair);
     }
 
-    fn text(&mut self) -> &mut Labels {
-        self.text.get_or_insert_with(|| {
-            let mut names = Labels::default();
+    fn turn_to_text(&mut self) {
+        if self.is_numeric() {
             let mut nodes = HashMap::default();
             for end in self.pairs.iter_mut().flat_map(|(from, to)| [from, to]) {
                 let node = nodes.entry(*end);
-                *end = *node.or_insert_with(|| intern(&mut names, &end.to_string()));
+                *end = *node.or_insert_with(|| intern(&mut self.text, &end.to_string()));
             }
-            names
-        })
+        }
     }
 
     /// Numbers the nodes from 0: numeric names by size, others by first mention.
@@ -178,8 +169,9 @@ impl Pairs {
         let (words, mut names) = (largest.unwrap_or(0) as usize / 64 + 1, Names::default());
         match self.is_numeric() && words <= self.pairs.len().max(1 << 16) {
             true => names.numbers = rank(&mut self.pairs, words),
-            false => names.text = std::mem::take(self.text()),
+            false => self.turn_to_text(),
         }
+        names.text = self.text;
         (names, self.pairs)
     }
 }

@@ -13,7 +13,7 @@ fn sizes(text: &str) -> Result<Vec<Option<f64>>, ReadError> {
     let (table, _) = columns(text)?;
     let column = table
         .iter()
-        .find(|column| column.name().eq_ignore_ascii_case("size"));
+        .find(|column| column.name.eq_ignore_ascii_case("size"));
     let values = column.unwrap_or_else(|| panic!("{text:?}")).numbers()?;
     Ok(values
         .into_iter()
