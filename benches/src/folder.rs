@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use flate2::read::GzDecoder;
 use walkest::graph::{Choose, Csr, Digraph, NodeId, Stream};
@@ -40,19 +41,10 @@ pub const FURTHER_GRAPHS: [&str; 5] = [
 ];
 
 /// The graphs on which the default method's numbers are fitted. It is judged on the others.
-pub const FITTED_GRAPHS: [&str; 11] = [
-    "lastfm-asia",
-    "facebook-pages",
-    "brightkite",
-    "two-sided",
-    "dense",
-    "tight-communities",
-    "social",
-    "teams",
-    "celebrities",
-    "follows",
-    "twitter-political",
-];
+pub static FITTED_GRAPHS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let undirected = ["lastfm-asia", "facebook-pages", "brightkite"];
+    [&undirected[..], &crate::FAMILIES, &["twitter-political"]].concat()
+});
 
 /// The default method's numbers, with the changes in `name:value,...`.
 ///
