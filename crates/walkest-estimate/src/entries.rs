@@ -65,7 +65,7 @@ impl Sample<ListEntry> {
     ///
     /// # Errors
     /// If `graph` lacks the list of an ego.
-    pub fn of_ego_nets(
+    pub(crate) fn of_ego_nets(
         design: Design,
         nets: &[EgoNet],
         graph: &impl Graph,

@@ -92,7 +92,7 @@ impl Layout {
         if sample.adjustment.is_some() {
             return layout;
         }
-        for (series, part) in sample.part_ranges().zip(sample.parts()) {
+        for (series, part) in sample.part_ranges().zip(&sample.parts) {
             let (first, is_minor) = (layout.batches(), sample.is_minor(series.clone()));
             let checked = match (is_minor, sample.gives_size(part)) {
                 (false, _) => Checked::Always,
@@ -101,7 +101,7 @@ impl Layout {
             };
             layout.add(&sample.series()[series], checked);
             let weight = layout.weights[first..].iter().sum();
-            if sample.parts().len() > 1 && weight != 0.0 {
+            if sample.parts.len() > 1 && weight != 0.0 {
                 layout.parts.push(Pooled {
                     batches: first..layout.batches(),
                     weight,

@@ -86,8 +86,7 @@ pub use evidence::{Evidence, Known, ReplicateRow, Replicates, SecondPhase, Top, 
 pub use links::Links;
 pub use overlap::Overlap;
 pub use running::RunningMean;
-pub use sample::{Part, Sample, Scale};
-
+pub use sample::{Sample, Scale};
 pub use series::{Design, Round, Series};
 pub use size::{Openness, Size, nodes_from_hits};
 pub use stat::{Needs, Stat};

@@ -9,7 +9,7 @@ use walkest_walk::Visit;
 use crate::adjustment::Adjustment;
 use crate::checks::{THRESHOLDS, mixing};
 use crate::draw::Weighted;
-use crate::{Design, Doubt, Draw, EstimateError, Level, Series};
+use crate::{Design, Doubt, Draw, Level, Series};
 
 /// What the weights of a [`Sample`] add up to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,11 +26,11 @@ pub enum Scale {
 
 /// One of the samples that were [pooled](Sample::pool) into a [`Sample`].
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Part {
+pub(crate) struct Part {
     /// How many of the pool's series are its own. They follow those of the part before.
-    pub series: usize,
+    pub(crate) series: usize,
     /// The share of the pool's total weight that rests on its estimate of the population's size.
-    pub size_share: f64,
+    pub(crate) size_share: f64,
 }
 
 /// What a method drew: nodes, or [list entries](crate::ListEntry). Every estimate is a function of
@@ -39,7 +39,8 @@ pub struct Part {
 pub struct Sample<D = Draw> {
     scale: Scale,
     series: Vec<Series<D>>,
-    parts: Vec<Part>,
+    /// The samples that were pooled into it. There is one, if none were.
+    pub(crate) parts: Vec<Part>,
     pub(crate) doubt: Option<Doubt>,
     pub(crate) level: Level,
     /// The share by which a figure may be off without its variance showing it.
@@ -199,33 +200,6 @@ impl<D: Weighted> Sample<D> {
         pool
     }
 
-    /// The sample that has this [`scale`](Self::scale), these [`series`](Self::series) and these
-    /// [`parts`](Self::parts), for reading back one that was stored.
-    ///
-    /// # Errors
-    /// If the parts do not account for all the series, or their size shares do not sum to 1.
-    pub fn from_parts(
-        scale: Scale,
-        series: Vec<Series<D>>,
-        parts: Vec<Part>,
-    ) -> Result<Self, EstimateError> {
-        let count = |sum: usize, part: &Part| sum.checked_add(part.series);
-        let shares = || parts.iter().map(|part| part.size_share);
-        if parts.iter().try_fold(0, count) == Some(series.len())
-            && shares().all(|share| share >= 0.0)
-            && (shares().sum::<f64>() - 1.0).abs() < 1e-6
-        {
-            Ok(Self {
-                parts,
-                ..Self::new(scale, series)
-            })
-        } else {
-            Err(EstimateError::BadArgument(
-                "the parts of a sample must hold all its series, and have size shares that sum to 1",
-            ))
-        }
-    }
-
     /// The same sample, with a doubt that every estimate from it inherits.
     #[must_use]
     pub fn doubted(self, doubt: Option<Doubt>) -> Self {
@@ -273,11 +247,6 @@ impl<D: Weighted> Sample<D> {
     /// Its series.
     pub fn series(&self) -> &[Series<D>] {
         &self.series
-    }
-
-    /// The samples that were pooled into it. There is one, if none were.
-    pub fn parts(&self) -> &[Part] {
-        &self.parts
     }
 
     /// Every draw, series by series.

@@ -100,11 +100,11 @@ impl<D: Weighted> Series<D> {
     }
 
     /// The series that has this [`design`](Self::design), these [`units`](Self::units) and these
-    /// [`shares`](Self::shares), for reading back one that was stored.
+    /// [`shares`](Self::shares).
     ///
     /// # Errors
     /// If a weight is not finite, or the shares do not fit the design and the units.
-    pub fn from_units(
+    pub(crate) fn from_units(
         design: Design,
         units: impl IntoIterator<Item = impl IntoIterator<Item = D>>,
         shares: Vec<f64>,
@@ -151,7 +151,7 @@ impl<D: Weighted> Series<D> {
     }
 
     /// The share of each round, which the weights already include. Empty for any other design.
-    pub fn shares(&self) -> &[f64] {
+    pub(crate) fn shares(&self) -> &[f64] {
         &self.shares
     }
 

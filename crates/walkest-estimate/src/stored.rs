@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use walkest_graph::{Map, NodeId};
 
 use crate::draw::Weighted;
-use crate::{Design, Doubt, Draw, Drawn, ListEntry, Part, Sample, Scale, Series};
+use crate::sample::Part;
+use crate::{Design, Doubt, Draw, Drawn, ListEntry, Sample, Scale, Series};
 
 #[derive(Serialize, Deserialize)]
 struct StoredDrawn {
@@ -110,7 +111,7 @@ impl Columns {
             scale: sample.scale(),
             doubt: sample.doubt,
             frame: sample.frame,
-            parts: Vec::from_iter(sample.parts().iter().map(|p| (p.series, p.size_share))),
+            parts: Vec::from_iter(sample.parts.iter().map(|p| (p.series, p.size_share))),
             series: sample.series().iter().map(series).collect(),
             nodes: Vec::new(),
             codes: Vec::new(),
@@ -155,9 +156,19 @@ impl Columns {
         if !rest.is_empty() || self.frame.is_some_and(|ids| !(1.0..2e19).contains(&ids)) {
             return Err(misfit());
         }
+        let count = |sum: usize, part: &(usize, f64)| sum.checked_add(part.0);
+        let shares = || self.parts.iter().map(|part| part.1);
+        let parts_fit = self.parts.iter().try_fold(0, count) == Some(series.len())
+            && shares().all(|share| share >= 0.0)
+            && (shares().sum::<f64>() - 1.0).abs() < 1e-6;
+        if !parts_fit {
+            return Err(E::custom(
+                "the parts of a sample must hold all its series, and have size shares that sum to 1",
+            ));
+        }
         let part = |(series, size_share)| Part { series, size_share };
-        let parts = self.parts.into_iter().map(part).collect();
-        let mut sample = Sample::from_parts(self.scale, series, parts).map_err(E::custom)?;
+        let mut sample = Sample::new(self.scale, series);
+        sample.parts = self.parts.into_iter().map(part).collect();
         sample.frame = self.frame;
         Ok(sample.doubted(self.doubt))
     }

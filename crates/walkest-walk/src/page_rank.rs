@@ -111,11 +111,6 @@ impl PersonalizedPageRank {
         }
     }
 
-    /// The number of tours that the estimate rests on.
-    pub fn tours(&self) -> u64 {
-        self.tours
-    }
-
     /// The rank of `node`.
     ///
     /// The interval is the gamma interval of Fay and Feuer (1997), which holds for a node that few

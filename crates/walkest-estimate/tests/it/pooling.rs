@@ -113,18 +113,25 @@ fn a_pool_has_the_variance_that_it_states() {
 }
 
 #[test]
-fn a_pool_comes_back_from_its_parts() {
+#[cfg(feature = "serde")]
+fn a_stored_pool_comes_back_unless_it_lacks_a_part_or_a_share() {
     let sample = pool(&mut Stream::new(2, 0));
-    let copy = |series: &Series| {
-        let units = series.units().map(<[_]>::to_vec);
-        Series::from_units(series.design(), units, series.shares().to_vec()).unwrap()
-    };
-    let series: Vec<_> = sample.series().iter().map(copy).collect();
-    let back = |parts: &[_]| Sample::from_parts(sample.scale(), series.clone(), parts.to_vec());
-    assert_eq!(back(sample.parts()).unwrap(), sample);
-    assert!(back(&sample.parts()[1..]).is_err());
-    let unit = [Draw::new(NodeId(0), 1.0)];
-    assert!(Series::from_units(Design::Rounds, [unit], vec![1.0]).is_err());
+    let stored = serde_json::to_value(Drawn::new(sample.clone())).unwrap();
+    let read = serde_json::from_value::<Drawn>;
+    assert_eq!(read(stored.clone()).unwrap().nodes, sample);
+
+    let is_rounds = |series: &Series| series.design() == Design::Rounds;
+    let rounds = sample.series().iter().position(is_rounds).unwrap();
+    for (list, cause) in [
+        ("/nodes/parts".to_owned(), "must hold all its series"),
+        (format!("/nodes/series/{rounds}/1"), "for every two units"),
+    ] {
+        let mut damaged = stored.clone();
+        let list = damaged.pointer_mut(&list).unwrap();
+        list.as_array_mut().unwrap().pop();
+        let message = read(damaged).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub struct Report {
     /// standard error.
     pub too_short: bool,
     /// Whether the draws have a bias that longer walks would not remove, as the thesis's do.
-    pub approximate: bool,
+    pub(crate) approximate: bool,
     /// What the rejection did, if there is one.
     pub acceptance: Option<Acceptance>,
 }

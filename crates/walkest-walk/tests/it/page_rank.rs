@@ -55,7 +55,7 @@ fn only_tours_that_have_ended_count() {
         .ranks()
         .into_iter()
         .map(|rank| (rank.node.0, rank.value));
-    assert!(ranks.tours() == 2 && values.eq([(0, 0.5), (1, 0.5)]));
+    assert!(values.eq([(0, 0.5), (1, 0.5)]));
     // Its residuals are 2 - 3 / 2 and 0 - 1 / 2.
     let rank = ranks.get(NodeId(1));
     assert_eq!(
