@@ -68,10 +68,7 @@ impl Links {
     ///
     /// # Errors
     /// If the sample is empty, or `graph` lacks the list at either end of an entry.
-    pub(crate) fn new(
-        entries: &Sample<ListEntry>,
-        graph: &impl Graph,
-    ) -> Result<Self, EstimateError> {
+    pub fn new(entries: &Sample<ListEntry>, graph: &impl Graph) -> Result<Self, EstimateError> {
         let mut terms = entries.terms(|ListEntry { from, to, .. }| {
             let is_link = from != to && graph.linked(from, to).map_err(unfetched)?;
             is_link.then(|| link(graph, from, to)).transpose()
