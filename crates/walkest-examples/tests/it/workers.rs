@@ -226,11 +226,11 @@ fn merged_share(workers: &[Survey<String, Profile>]) -> Estimate {
         .unwrap()
 }
 
-fn worker(world: &World, seed: u64) -> Survey<String, Profile> {
+fn worker(world: &World, seed: u64, budget: u64) -> Survey<String, Profile> {
     let mut survey = Survey::new("0".to_owned())
         .view(View::Union)
         .seed(seed)
-        .budget(600);
+        .budget(budget);
     let fetch = |request: walkest::Request<String>| {
         let node = request.id.parse().unwrap();
         let profile = Profile {
@@ -246,14 +246,22 @@ fn worker(world: &World, seed: u64) -> Survey<String, Profile> {
 
 #[test]
 fn merging_one_worker_gives_its_own_estimate() {
-    let survey = worker(&World::new(5000), 0);
+    let survey = worker(&World::new(5000), 0, 600);
     let own = survey.mean(|node| Some(node.profile()?.avatar));
     assert_eq!(Ok(merged_share(&[survey])), own);
 }
 
 #[test]
+fn a_worker_counts_by_its_requests() {
+    let world = World::new(5000);
+    let workers = [worker(&world, 0, 300), worker(&world, 1, 900)];
+    let [a, b] = [0, 1].map(|i| merged_share(&workers[i..=i]).value);
+    assert!((merged_share(&workers).value - (a + 3.0 * b) / 4.0).abs() < 1e-12);
+}
+
+#[test]
 fn workers_that_disagree_widen_the_interval_and_one_that_doubts_is_heard() {
-    let one = Findings::of::<Bluesky>(&worker(&World::new(5000), 0), "all");
+    let one = Findings::of::<Bluesky>(&worker(&World::new(5000), 0, 600), "all");
     let merge_with = |change: fn(&mut Estimate)| {
         let mut both = [one.clone(), one.clone()];
         both.iter_mut()
@@ -266,7 +274,10 @@ fn workers_that_disagree_widen_the_interval_and_one_that_doubts_is_heard() {
     };
     let width = |estimate: Estimate| estimate.high.unwrap() - estimate.low.unwrap();
     let own = one.figures[1].1.clone().unwrap();
-    assert!((width(merge_with(|_| {})) * 2f64.sqrt() - width(own)).abs() < 1e-12);
+    let twice = merge_with(|_| {});
+    assert!((width(twice) * 2f64.sqrt() - width(own)).abs() < 1e-12);
+    let [merged, alone] = [twice, own].map(|estimate| estimate.standard_error.unwrap());
+    assert!((merged * 2f64.sqrt() - alone).abs() < 1e-12);
     let apart = merge_with(|other| {
         for number in other
             .low
@@ -285,16 +296,19 @@ fn workers_that_disagree_widen_the_interval_and_one_that_doubts_is_heard() {
     );
 }
 
-/// An interval that holds 95% of the time fails this once in 5,000 seeds.
+/// An interval that holds 95% of the time fails this once in 5,000 seeds. The Birge ratio of three
+/// workers adds 14% to the standard error on average, and 200 trials measure the real one to 5%.
 #[test]
-fn the_merged_interval_holds() {
+fn the_merged_interval_holds_and_is_not_padded() {
     let world = World::new(5000);
     let truth = world.marked_share(&world.population(|v| v != HUB));
-    let holds = |trial: &u64| {
-        let estimate = merged_share(&[0, 1, 2].map(|i| worker(&world, 3 * trial + i)));
-        (estimate.low.unwrap()..=estimate.high.unwrap()).contains(&truth)
-    };
-    let held = (0..200).filter(holds).count();
-    println!("{held} of 200 intervals held");
+    let trial = |trial: u64| merged_share(&[0, 1, 2].map(|i| worker(&world, 3 * trial + i, 600)));
+    let estimates = Vec::from_iter((0..200).map(trial));
+    let holds = |e: &&Estimate| (e.low.unwrap()..=e.high.unwrap()).contains(&truth);
+    let held = estimates.iter().filter(holds).count();
     assert!(held >= 178, "{held} of 200");
+    let mean = |of: &dyn Fn(&Estimate) -> f64| estimates.iter().map(of).sum::<f64>() / 200.0;
+    let real = mean(&|e| (e.value - truth).powi(2)).sqrt();
+    let ratio = mean(&|e| e.standard_error.unwrap()) / real;
+    assert!((0.93..1.6).contains(&ratio), "{ratio}");
 }

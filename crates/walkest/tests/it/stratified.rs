@@ -7,6 +7,8 @@ use walkest::graph::generate::{self, Social};
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Method, RunError, SetupError, Survey};
 
+use crate::support::{assert_cover, error};
+
 static NETWORK: LazyLock<Social> = LazyLock::new(|| generate::social(20_000, 1).unwrap());
 
 /// About 1% of the nodes, in a few communities.
@@ -27,14 +29,13 @@ fn run(survey: &mut Survey<u32, u32>, graph: &Csr, group: Group) {
     survey.runner().group(|&id| group(id)).run(fetch).unwrap();
 }
 
-/// At a true coverage of 93%, fewer than 80% of 50 intervals hold once in 2,000 seeds.
 #[test]
 fn a_mean_in_a_rare_group_has_far_less_error_and_its_intervals_hold() {
     let age = |id: u32| is_member(id).then(|| f64::from(NETWORK.people[id as usize].age));
     let ages = Vec::from_iter((0..20_000).filter_map(age));
     let truth = ages.iter().sum::<f64>() / ages.len() as f64;
     let estimates = |method: Method| {
-        Vec::from_iter((0..80).filter_map(|seed| {
+        Vec::from_iter((0..100).filter_map(|seed| {
             let mut survey = Survey::new(seed as u32)
                 .method(method.clone())
                 .seed(seed)
@@ -44,23 +45,9 @@ fn a_mean_in_a_rare_group_has_far_less_error_and_its_intervals_hold() {
         }))
     };
     let (plain, stratified) = (estimates(Method::Reweighted), estimates(Method::Stratified));
-    let [before, after] = [&plain, &stratified]
-        .map(|all| all.iter().map(|e| (e.value - truth).powi(2)).sum::<f64>() / all.len() as f64);
-    assert!(
-        before > 5.0 * after,
-        "{before} and {after}, of {}",
-        ages.len()
-    );
-    let reliable = Vec::from_iter(stratified.iter().filter(|e| e.is_reliable()));
-    let held = reliable
-        .iter()
-        .filter(|e| e.low <= Some(truth) && Some(truth) <= e.high)
-        .count();
-    assert!(
-        reliable.len() >= 50 && held * 5 >= reliable.len() * 4,
-        "{held} of {}",
-        reliable.len()
-    );
+    let [before, after] = [&plain, &stratified].map(|all| error(all, truth).powi(2));
+    assert!(before > 5.0 * after, "{before} and {after}");
+    assert_cover(&stratified, truth);
 }
 
 /// Every node gets the same weight in all. A weight that ignored the bias would be off many times over.

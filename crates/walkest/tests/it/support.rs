@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use walkest::graph::{Csr, generate};
-use walkest::{Answer, Key, Method, Request, Survey};
+use walkest::{Answer, Estimate, Key, Method, Request, Survey};
 
 /// Every method that starts from a node and corrects its bias.
 pub(crate) fn methods() -> Vec<Method> {
@@ -61,4 +61,36 @@ pub(crate) fn sample_mean<K: Key, P>(
             )
         });
     sums.0 / sums.1
+}
+
+/// Checks that most of 100 intervals are reliable, that they hold `truth`, and that they are not
+/// padded. If they hold 95% of the time, fewer than 85 do so with a chance below 1e-4. If their
+/// standard error is right and the errors are normal, it misses its bounds with a chance below 1e-6.
+#[track_caller]
+pub(crate) fn assert_cover(estimates: &[Estimate], truth: f64) {
+    let reliable = Vec::from_iter(estimates.iter().filter(|e| e.is_reliable()));
+    let held = estimates
+        .iter()
+        .filter(|e| e.precision().is_some() && e.contains(truth))
+        .count();
+    assert!(
+        reliable.len() > 50 && held >= 85,
+        "{} are reliable, and {held} hold",
+        reliable.len()
+    );
+    let stated = reliable
+        .iter()
+        .map(|e| e.standard_error.unwrap())
+        .sum::<f64>();
+    let ratio = stated / reliable.len() as f64 / error(estimates, truth);
+    assert!(
+        (0.7..1.7).contains(&ratio),
+        "the standard error is {ratio} times the real one"
+    );
+}
+
+/// The root of the mean squared error.
+pub(crate) fn error(estimates: &[Estimate], truth: f64) -> f64 {
+    let squares = estimates.iter().map(|e| (e.value - truth).powi(2));
+    (squares.sum::<f64>() / estimates.len() as f64).sqrt()
 }

@@ -4,7 +4,8 @@ use approx::assert_relative_eq;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Doubt, Estimate, Known, Method};
 
-use super::{Id, assert_cover, assert_undefined, census, degree, error, id, large, surveys};
+use super::{Id, assert_undefined, census, degree, id, large, surveys};
+use crate::support::{assert_cover, error};
 
 #[test]
 fn known_figures_are_reproduced_and_narrow_the_rest() {

@@ -5,7 +5,8 @@ use walkest::graph::generate;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Doubt, EstimateError, Method, Stat};
 
-use super::{Id, assert_cover, assert_undefined, census, degree, id, large, surveys};
+use super::{Id, assert_undefined, census, degree, id, large, surveys};
+use crate::support::assert_cover;
 
 #[test]
 fn each_figure_has_the_error_that_the_delta_method_gives_its_formula() {

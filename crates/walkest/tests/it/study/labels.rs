@@ -6,7 +6,8 @@ use approx::assert_relative_eq;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Method, Survey};
 
-use super::{Id, assert_cover, assert_undefined, census, error, id, is_odd, large, surveys};
+use super::{Id, assert_undefined, census, id, is_odd, large, surveys};
+use crate::support::{assert_cover, error};
 
 /// Old nodes have high degrees, so labels that keep their first weights give a biased share.
 #[test]

@@ -52,36 +52,6 @@ fn assert_undefined<T: std::fmt::Debug>(result: Result<T, EstimateError>, cause:
     assert!(message.contains(cause), "{message}");
 }
 
-/// Checks that most of 100 intervals are reliable, that they hold `truth`, and that they are not
-/// padded. If they hold 95% of the time, fewer than 85 do so with a chance below 1e-4.
-#[track_caller]
-fn assert_cover(estimates: &[Estimate], truth: f64) {
-    let reliable = Vec::from_iter(estimates.iter().filter(|e| e.is_reliable()));
-    let held = estimates
-        .iter()
-        .filter(|e| e.precision().is_some() && e.contains(truth))
-        .count();
-    assert!(
-        reliable.len() > 50 && held >= 85,
-        "{} are reliable, and {held} hold",
-        reliable.len()
-    );
-    let stated = reliable
-        .iter()
-        .map(|e| e.standard_error.unwrap())
-        .sum::<f64>();
-    let ratio = stated / reliable.len() as f64 / error(estimates, truth);
-    assert!(
-        (0.7..1.7).contains(&ratio),
-        "the standard error is {ratio} times the real one"
-    );
-}
-
-fn error(estimates: &[Estimate], truth: f64) -> f64 {
-    let squares = estimates.iter().map(|e| (e.value - truth).powi(2));
-    (squares.sum::<f64>() / estimates.len() as f64).sqrt()
-}
-
 fn surveys(api: &SimulatedApi<'_, Csr>, method: &Method) -> impl Iterator<Item = Survey<u32>> {
     (0..100).map(move |seed| {
         let mut survey = Survey::new(0)

@@ -3,10 +3,10 @@
 use approx::assert_relative_eq;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::graph::{Csr, generate};
-use walkest::{Doubt, Method, Stat, Survey};
+use walkest::{Doubt, Estimate, Method, Stat, Survey};
 
-use super::{assert_cover, assert_exact, assert_undefined, census, id, large, surveys};
-use crate::support::letters;
+use super::{assert_exact, assert_undefined, census, id, large, surveys};
+use crate::support::{assert_cover, letters};
 
 #[test]
 fn private_nodes_are_counted_with_what_they_show() {
@@ -41,21 +41,27 @@ fn private_nodes_are_counted_with_what_they_show() {
         .next()
         .unwrap();
     assert_undefined(survey.estimate(&Stat::private()), "stated counts");
-    let mut survey = Survey::new(0)
-        .method(Method::Uniform(0..=39_999))
-        .budget(4000);
-    survey
-        .runner()
-        .ids(|id| id as u32)
-        .run(|request| no_counts.fetch(request))
-        .unwrap();
-    let share = survey.estimate(&Stat::private()).unwrap();
-    assert_relative_eq!(
-        share.standard_error.unwrap(),
-        (0.15 * 0.85 / 2000_f64).sqrt(),
-        max_relative = 0.25
-    );
-    assert!((share.value - 0.15).abs() < 4.0 * share.standard_error.unwrap());
+}
+
+/// The share is binomial only if the errors of the public nodes' weight and of their number are both
+/// passed on. Each bound is over four standard errors of a mean of 25 runs.
+#[test]
+fn the_private_share_of_drawn_ids_has_the_binomial_error() {
+    let graph = large();
+    let api = SimulatedApi::new(&graph).private(|id| id % 4 != 0);
+    let share = |seed| {
+        let method = Method::Uniform(0..=39_999);
+        let mut survey = Survey::new(0).method(method).seed(seed).budget(2000);
+        let runner = survey.runner().ids(|id| id as u32);
+        runner.run(|request| api.fetch(request)).unwrap();
+        survey.estimate(&Stat::private()).unwrap()
+    };
+    let shares = Vec::from_iter((0..25).map(share));
+    let mean = |of: fn(&Estimate) -> f64| shares.iter().map(of).sum::<f64>() / 25.0;
+    let binomial = (0.75 * 0.25 / 1000_f64).sqrt();
+    assert_relative_eq!(mean(|share| share.value), 0.75, epsilon = binomial);
+    let stated = mean(|share| share.standard_error.unwrap());
+    assert_relative_eq!(stated, binomial, max_relative = 0.08);
 }
 
 #[test]
