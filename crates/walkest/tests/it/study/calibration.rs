@@ -4,7 +4,7 @@ use approx::assert_relative_eq;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Doubt, Estimate, Known, Method};
 
-use super::{Id, assert_undefined, census, degree, id, large, surveys};
+use super::{Id, assert_undefined, census, degree, id, large, one_survey, surveys};
 use crate::support::{assert_cover, error};
 
 #[test]
@@ -30,7 +30,7 @@ fn known_figures_are_reproduced_and_narrow_the_rest() {
     assert_cover(&calibrated, truth);
     assert!(error(&calibrated, truth) < error(&plain, truth) / 10.0);
 
-    let survey = surveys(&api, &Method::NonBacktracking).next().unwrap();
+    let survey = one_survey(&api, &Method::NonBacktracking);
     let with = |known| survey.evidence().calibrated(&known);
     let by_edges = with(Known::new().total(degree, 2.0 * graph.edge_count() as f64)).unwrap();
     let (nodes, mean) = (by_edges.nodes().unwrap(), survey.mean(degree).unwrap());

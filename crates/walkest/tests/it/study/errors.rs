@@ -5,14 +5,14 @@ use walkest::graph::generate;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Doubt, EstimateError, Method, Stat};
 
-use super::{Id, assert_undefined, census, degree, id, large, surveys};
+use super::{Id, assert_undefined, census, degree, id, large, one_survey, surveys};
 use crate::support::assert_cover;
 
 #[test]
 fn each_figure_has_the_error_that_the_delta_method_gives_its_formula() {
     let graph = large();
     let api = SimulatedApi::new(&graph);
-    let survey = surveys(&api, &Method::Auto).next().unwrap();
+    let survey = one_survey(&api, &Method::Auto);
     let evidence = survey.evidence();
     let (x, y) = (
         |n: Id<'_>| f64::from(id(n) < 5000.0),
@@ -85,9 +85,7 @@ fn two_surveys_give_a_change_with_both_errors() {
 #[test]
 fn bounded_values_have_no_heavy_tail_in_a_small_group() {
     let graph = large();
-    let survey = surveys(&SimulatedApi::new(&graph), &Method::NonBacktracking)
-        .next()
-        .unwrap();
+    let survey = one_survey(&SimulatedApi::new(&graph), &Method::NonBacktracking);
     let (evidence, value) = (survey.evidence(), |node: Id<'_>| node.id() % 97);
     let group = |node: Id<'_>| Some(node.id().is_multiple_of(8));
     assert_eq!(evidence.difference(value, group).unwrap().doubt, None);

@@ -5,7 +5,7 @@ use walkest::estimate::Replicates;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Known, Method, Survey};
 
-use super::{Id, degree, id, large, lollipop, surveys};
+use super::{Id, degree, id, large, lollipop, one_survey};
 use crate::support::methods;
 
 /// The mean of `value` by the weights, and its standard error by the replicates.
@@ -36,7 +36,7 @@ fn replicates_give_the_error_of_every_method_and_adjustment() {
         .private(|id| id % 10 == 9);
     let value = |node: Id<'_>| id(node).sqrt();
     for method in methods() {
-        let survey = surveys(&api, &method).next().unwrap();
+        let survey = one_survey(&api, &method);
         let evidence = survey.evidence();
         let known = Known::new().size(18_000.0).mean(id, 10_000.0);
         let phase = survey.select(200).unwrap().guess(id);

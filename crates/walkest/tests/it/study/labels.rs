@@ -6,7 +6,7 @@ use approx::assert_relative_eq;
 use walkest::graph::simulate::SimulatedApi;
 use walkest::{Method, Survey};
 
-use super::{Id, assert_undefined, census, id, is_odd, large, surveys};
+use super::{Id, assert_undefined, census, id, is_odd, large, one_survey, surveys};
 use crate::support::{assert_cover, error};
 
 /// Old nodes have high degrees, so labels that keep their first weights give a biased share.
@@ -54,9 +54,7 @@ fn labels_for_part_of_a_census_have_the_error_of_their_selection() {
 #[test]
 fn a_restored_survey_selects_the_same_nodes() {
     let graph = large();
-    let survey = surveys(&SimulatedApi::new(&graph), &Method::Auto)
-        .next()
-        .unwrap();
+    let survey = one_survey(&SimulatedApi::new(&graph), &Method::Auto);
     let restored = Survey::<u32>::restore(&survey.checkpoint().unwrap()).unwrap();
     let [before, after] = [&survey, &restored]
         .map(|s| Vec::from_iter(s.select(50).unwrap().nodes().map(|n| *n.id())));

@@ -72,3 +72,7 @@ fn census(api: &SimulatedApi<'_, Csr>) -> Survey<u32> {
 fn large() -> Csr {
     generate::barabasi_albert(20_000, 4, 1).unwrap()
 }
+
+fn one_survey(api: &SimulatedApi<'_, Csr>, method: &Method) -> Survey<u32> {
+    surveys(api, method).next().unwrap()
+}

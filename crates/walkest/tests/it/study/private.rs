@@ -5,7 +5,7 @@ use walkest::graph::simulate::SimulatedApi;
 use walkest::graph::{Csr, generate};
 use walkest::{Doubt, Estimate, Method, Stat, Survey};
 
-use super::{assert_exact, assert_undefined, census, id, large, surveys};
+use super::{assert_exact, assert_undefined, census, id, large, one_survey, surveys};
 use crate::support::{assert_cover, letters};
 
 #[test]
@@ -37,9 +37,7 @@ fn private_nodes_are_counted_with_what_they_show() {
     }
 
     let no_counts = SimulatedApi::new(&graph).private(is_private);
-    let survey = surveys(&no_counts, &Method::NonBacktracking)
-        .next()
-        .unwrap();
+    let survey = one_survey(&no_counts, &Method::NonBacktracking);
     assert_undefined(survey.estimate(&Stat::private()), "stated counts");
 }
 
