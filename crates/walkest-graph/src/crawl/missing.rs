@@ -16,7 +16,7 @@ pub enum Want {
 
 impl Want {
     /// The node that it is about.
-    pub fn node(self) -> NodeId {
+    pub(crate) fn node(self) -> NodeId {
         let (Self::Whole(node) | Self::Page(node, ..) | Self::Summary(node)) = self;
         node
     }

@@ -55,7 +55,11 @@ pub enum StoredError {
 
 impl<K, P> Crawl<K, P> {
     /// All that it holds, borrowed.
-    pub fn stored(&self) -> Stored<'_, &K, &P> {
+    #[cfg_attr(
+        not(feature = "serde"),
+        expect(dead_code, reason = "only serde writes it")
+    )]
+    fn stored(&self) -> Stored<'_, &K, &P> {
         let offers = &self.cache.offers;
         let pending = |&want: &Want| match want {
             Want::Page(node, list, number) => (node, Some((list, number))),

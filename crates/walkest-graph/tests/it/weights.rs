@@ -82,22 +82,10 @@ fn weights_follow_their_entries_through_pages_views_and_a_checkpoint() {
         for budget in 1..=3 {
             crawl.set_budget(Some(budget));
             crawl.run(fetch, |graph| graph.degree(node)).unwrap();
-            let stored = crawl.stored();
-            let owned = walkest_graph::Stored {
-                view,
-                budget: stored.budget,
-                page_limit: None,
-                lookup: None,
-                seek: None,
-                id_range: None,
-                prices: stored.prices,
-                ids: stored.ids.into_iter().copied().collect(),
-                profiles: Vec::new(),
-                own_profiles: Vec::new(),
-                facts: stored.facts,
-                pending: stored.pending,
-            };
-            crawl = Crawl::try_from(owned).unwrap();
+            #[cfg(feature = "serde")]
+            {
+                crawl = serde_json::from_str(&serde_json::to_string(&crawl).unwrap()).unwrap();
+            }
         }
         let weights = crawl.weights(node).unwrap().unwrap().iter();
         assert_eq!(weights.len(), expected.len());
