@@ -5,8 +5,8 @@
 //!
 //! A statistic is a node column, for its mean, `median:COLUMN`, `total:COLUMN`, `nodes`, `edges`,
 //! `clustering`, `transitivity`, `assortativity` or `distance`. With `precision`, each statistic has
-//! runs of its own, which stop there and have no budget. Half of UNI's ids are in use. Planning for
-//! the statistics of links makes `auto` a walk, so leave them out to measure its excursions.
+//! runs of its own, which stop there and have no budget. Half of UNI's ids are in use. Every
+//! statistic is planned for, so leave out those of links to measure `auto` as it runs without them.
 //!
 //! `cargo bench --bench coverage -- FOLDER suite=hard [kinds=chains,traps,...] [runs=100] [seed=0]`
 //! runs the [hard suite](walkest_benches::hard) instead. `seed` also generates its graphs.
@@ -25,7 +25,7 @@ use walkest::graph::{Csr, simulate::SimulatedApi};
 use walkest::{Estimate, Method, Node, Stat, Survey};
 use walkest_benches::hard::KINDS;
 use walkest_benches::trials::median;
-use walkest_benches::{Dataset, Options, QUERY_GRAPHS};
+use walkest_benches::{Dataset, FURTHER_GRAPHS, Options, QUERY_GRAPHS};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -244,7 +244,7 @@ fn forecasts(options: &Options) -> Result<()> {
     let names = options.get("stats", "degree,nodes".to_owned())?;
     let (mut of_cells, mut of_runs) = (Vec::new(), Vec::new());
     println!("| graph | statistic | median forecast | median requests |\n|---|---|---|---|");
-    for data in options.datasets(&QUERY_GRAPHS)? {
+    for data in options.datasets(&[&QUERY_GRAPHS[..], &FURTHER_GRAPHS].concat())? {
         let data = data?;
         for name in names.split(',') {
             let stat = Cell::new(name, &data)?.stat;

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use walkest::graph::NodeId;
 use walkest::graph::simulate::{Clock, Network, SimulatedApi};
+use walkest::graph::{Crawl, Graph, NodeId};
 use walkest::{Estimate, Method, Node, Stat, Survey, View};
 
 use crate::Dataset;
@@ -13,6 +13,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// The budget of the protocol with pages, which `baseline.csv` files under 0 percent.
 pub const PAGED_BUDGET: u64 = 2000;
+
+/// So many seeds, from the first, are timed.
+const TIMED: u64 = 21;
 
 /// The statistics of links that are measured.
 pub fn link_statistics() -> [Stat<'static, u32>; 3] {
@@ -156,7 +159,8 @@ pub struct Outcome {
     /// The means of the degree (the out-degree, if there are arcs), `region` and `low_degree`; and
     /// then the [`link_statistics`], if the style has them.
     pub cells: Vec<Cell>,
-    /// The median time of a run in microseconds a request, less that of the simulated API.
+    /// The median time of a run in microseconds a request, less that of fetching the same lists into a
+    /// bare crawl. With pages or ids, only that of the simulated API is taken off.
     pub micros: f64,
     /// The requests of a run over its simulated time, in which each request takes 1.
     pub speed_up: f64,
@@ -164,7 +168,7 @@ pub struct Outcome {
 
 struct Run {
     estimates: Vec<Estimate>,
-    micros: f64,
+    micros: Option<f64>,
     speed_up: f64,
 }
 
@@ -229,7 +233,7 @@ impl Trials {
         };
         Ok(Outcome {
             cells: truths.into_iter().enumerate().map(cell).collect(),
-            micros: median(runs.iter().map(|run| run.micros)),
+            micros: median(runs.iter().filter_map(|run| run.micros)),
             speed_up: geometric_mean(runs.iter().map(|run| run.speed_up)),
         })
     }
@@ -256,6 +260,12 @@ fn runs<G: Network + Sync>(
     });
     let mut stats = vec![degree, column("region"), column("low_degree")];
     stats.extend(style.links.iter().flat_map(|_| link_statistics()));
+    let fetch = |request: walkest::Request<u32>| {
+        let id = request.id;
+        api.fetch(request).map(|a| a.with_profiles(&id, |_| ()))
+    };
+    let mut seeds = seeds.peekable();
+    let first = seeds.peek().copied().unwrap_or(0);
     let run = |seed| {
         let NodeId(start) = data.start(seed);
         let view = if graph.is_directed() {
@@ -286,14 +296,24 @@ fn runs<G: Network + Sync>(
             clock.block_on(survey.runner().ids(id).run_async(fetch))?;
         } else {
             survey.runner().ids(id).run(|request| {
-                let (began, id) = (Instant::now(), request.id);
-                let answer = api.fetch(request).map(|a| a.with_profiles(&id, |_| ()));
+                let began = Instant::now();
+                let answer = fetch(request);
                 in_api += began.elapsed();
                 answer
             })?;
         }
         let requests = survey.requests() as f64;
-        let micros = (began.elapsed() - in_api).as_secs_f64() * 1e6 / requests;
+        let took = began.elapsed();
+        if style.page.is_none() && style.ids.is_none() && seed < first + TIMED {
+            let (began, mut bare) = (Instant::now(), Crawl::with_view(view));
+            for node in survey.crawl().fetched() {
+                let node = bare.intern(*node.id());
+                bare.run(fetch, |bare| bare.degree(node))?;
+            }
+            in_api = began.elapsed();
+        }
+        let micros = took.saturating_sub(in_api).as_secs_f64() * 1e6 / requests;
+        let micros = (seed < first + TIMED).then_some(micros);
         let speed_up = style
             .in_flight
             .map_or(1.0, |_| requests / (clock.elapsed() - before).as_secs_f64());

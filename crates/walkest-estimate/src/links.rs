@@ -63,12 +63,34 @@ pub(crate) fn unfetched<M>(_: M) -> EstimateError {
     EstimateError::NotFetched
 }
 
+impl Sample<ListEntry> {
+    /// What `item` makes of each entry that is `linked`.
+    pub(crate) fn link_terms<T>(
+        &self,
+        linked: impl Fn(NodeId, NodeId) -> Result<bool, EstimateError>,
+        item: impl Fn(NodeId, NodeId) -> Result<Option<T>, EstimateError>,
+    ) -> Result<Terms<T>, EstimateError> {
+        // The two directions of a link often stand together, and one search of a list then does.
+        let mut last = None;
+        self.terms(|ListEntry { from, to, .. }| {
+            if from == to || last != Some((to, from)) && !linked(from, to)? {
+                return Ok(None);
+            }
+            last = Some((from, to));
+            item(from, to)
+        })
+    }
+}
+
 impl Links {
     /// The links among a sample of list entries. This costs no query.
     ///
     /// # Errors
     /// If the sample is empty, or `graph` lacks the list at either end of an entry.
-    pub fn new(entries: &Sample<ListEntry>, graph: &impl Graph) -> Result<Self, EstimateError> {
+    pub(crate) fn new(
+        entries: &Sample<ListEntry>,
+        graph: &impl Graph,
+    ) -> Result<Self, EstimateError> {
         let mut links = Self::without_triangles(entries, graph)?;
         count_common(&mut links.terms.terms, graph)?;
         Ok(links)
@@ -79,10 +101,10 @@ impl Links {
         entries: &Sample<ListEntry>,
         graph: &impl Graph,
     ) -> Result<Self, EstimateError> {
-        let terms = entries.terms(|ListEntry { from, to, .. }| {
-            let is_link = from != to && graph.linked(from, to).map_err(unfetched)?;
-            is_link.then(|| link(graph, from, to)).transpose()
-        })?;
+        let terms = entries.link_terms(
+            |from, to| graph.linked(from, to).map_err(unfetched),
+            |from, to| link(graph, from, to).map(Some),
+        )?;
         let listed = entries.batched(&terms.layout);
         let listed = listed.map(|(batch, entry)| (batch, entry.weight));
         Ok(Self {
@@ -147,11 +169,9 @@ fn count_common(terms: &mut [Term<Link>], graph: &impl Graph) -> Result<(), Esti
             (v, u)
         }
     };
-    let mut order: Vec<_> = terms
-        .iter()
-        .enumerate()
-        .map(|(i, term)| (ends(term.item), i))
-        .collect();
+    // The first of each run of terms that are of one link.
+    let mut order = Vec::from_iter((0..).zip(&*terms).map(|(i, term)| (ends(term.item), i)));
+    order.dedup_by_key(|&mut (link, _)| link);
     order.sort_unstable();
     let mut marked = Vec::new();
     for links in order.chunk_by(|a, b| a.0.0 == b.0.0) {
@@ -168,9 +188,11 @@ fn count_common(terms: &mut [Term<Link>], graph: &impl Graph) -> Result<(), Esti
                 .iter()
                 .filter(|node| marked.get(node.index()) == Some(&true))
                 .count();
-            repeats
-                .iter()
-                .for_each(|&(_, i)| terms[i].item.common = common as u32);
+            for &(link, first) in repeats {
+                let run = terms[first..].iter_mut();
+                (run.take_while(|term| ends(term.item) == link))
+                    .for_each(|term| term.item.common = common as u32);
+            }
         }
         long.iter().for_each(|node| marked[node.index()] = false);
     }

@@ -5,8 +5,8 @@ use walkest_graph::{Cache, Graph, NodeId, Status, View};
 use super::THRESHOLDS;
 use crate::Doubt;
 
-/// The most entries that are looked up in the list at their other end.
-const AUDITED: usize = 4096;
+/// The most entries that are looked up in the list at their other end, and the most lists that they come from.
+const AUDITED: (usize, usize) = (4096, 16_384);
 
 /// Entries that were audited, and how many of them failed.
 #[derive(Debug, Clone, Copy, Default)]
@@ -48,14 +48,16 @@ pub(crate) fn doubt(cache: &Cache) -> Option<Doubt> {
             shortfalls[is_longest(node)].add(stated as f64 > most);
         }
     }
+    let stride = cache.fetched().len() / AUDITED.1 + 1;
     let entries = || {
         let named = move |from| list(from).iter().filter(move |to| is_listed(to));
-        let listers = listed().filter(|_| cache.view() != View::Out);
+        let listers = listed().step_by(stride);
+        let listers = listers.filter(|_| cache.view() != View::Out);
         listers.flat_map(move |from| named(from).map(move |&to| (from, to)))
     };
     let count = entries().count();
     // An empty list may be how a private account is shown.
-    for (from, to) in entries().step_by(count / AUDITED + 1) {
+    for (from, to) in entries().step_by(count / AUDITED.0 + 1) {
         if !list(to).is_empty() {
             returns[is_longest(to)].add(cache.lists(to, from) == Ok(false));
         }

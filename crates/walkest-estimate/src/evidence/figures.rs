@@ -1,5 +1,6 @@
 //! Each kind of figure: audit its functions, take the sample that suits them, and estimate.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use walkest_graph::{Graph, Node, NodeId, View};
@@ -140,7 +141,7 @@ impl<K, P> Evidence<'_, K, P> {
     /// As for [`Size::new`] and [`Size::edges`].
     pub fn edges(&self) -> Result<Estimate> {
         let sample = self.sample_for(Purpose::Totals, self.audit(|node| node.degree()))?;
-        let size = self.size(&sample).map_err(|error| match error {
+        let size = self.size_with_links(&sample).map_err(|error| match error {
             EstimateError::NoOverlap { at_least } => EstimateError::NoOverlap {
                 at_least: (at_least / 2.0).ceil(),
             },
@@ -156,7 +157,7 @@ impl<K, P> Evidence<'_, K, P> {
     /// If the method drew no list entries.
     pub fn links(&self) -> Result<Links> {
         self.require_undirected()?;
-        Links::new(&self.list_entries()?, self.crawl)
+        Links::new(&*self.list_entries()?, self.crawl)
     }
 
     pub(super) fn is_directed(&self) -> bool {
@@ -175,16 +176,19 @@ impl<K, P> Evidence<'_, K, P> {
     }
 
     /// The sample of list entries, with the doubt of the nodes'.
-    pub(super) fn list_entries(&self) -> Result<Sample<ListEntry>> {
+    pub(super) fn list_entries(&self) -> Result<Cow<'_, Sample<ListEntry>>> {
         let nodes = self.usual(Purpose::Means);
         let entries = if let Some(everyone) = self.everyone() {
             let nets: Vec<_> = everyone.iter().map(|&v| EgoNet::new(v, 1.0)).collect();
-            Sample::of_ego_nets(Design::Exact, &nets, self.crawl)?.at_level(nodes.level)
+            Cow::Owned(Sample::of_ego_nets(Design::Exact, &nets, self.crawl)?.at_level(nodes.level))
         } else {
             nodes.draws().next().ok_or(EstimateError::NoSamples)?;
-            self.drawn.entries.clone().ok_or(EstimateError::NoLinks)?
+            Cow::Borrowed(self.drawn.entries.as_ref().ok_or(EstimateError::NoLinks)?)
         };
-        Ok(entries.doubted(nodes.doubt()))
+        Ok(match nodes.doubt() {
+            None => entries,
+            doubt => Cow::Owned(entries.into_owned().doubted(doubt)),
+        })
     }
 
     /// The mean length of a shortest path between two different nodes.
@@ -213,9 +217,17 @@ impl<K, P> Evidence<'_, K, P> {
         public.map(|draw| whole(draw.node)).collect()
     }
 
-    pub(crate) fn size<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
+    /// The size, for any figure but the number of links.
+    fn size<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
+        match sample.scale() {
+            Scale::Absolute => Size::new(sample, self.crawl, Openness::Unknown),
+            _ => self.size_with_links(sample),
+        }
+    }
+
+    fn size_with_links<'s>(&self, sample: &'s Sample) -> Result<Size<'s>> {
         let is_open = connectivity::is_open(self.crawl);
-        let links = || Links::without_triangles(&self.list_entries()?, self.crawl);
+        let links = || Links::without_triangles(&*self.list_entries()?, self.crawl);
         let links = (!is_open).then(links).and_then(Result::ok);
         let closed = links.as_ref().map_or(Openness::Unknown, Openness::Measured);
         let openness = if is_open { Openness::Open } else { closed };
@@ -224,7 +236,7 @@ impl<K, P> Evidence<'_, K, P> {
             && sample.scale() != Scale::Absolute
         {
             return self
-                .size(&past.drawn)?
+                .size_with_links(&past.drawn)?
                 .for_adjusted(sample, self.crawl, openness);
         }
         // Where lists are read in part, only the stated and the other draws together are a sample.

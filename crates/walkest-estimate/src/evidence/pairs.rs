@@ -150,13 +150,11 @@ impl<K, P> Evidence<'_, K, P> {
         }
         let unknowns = Unknowns::default();
         let node = |number| self.crawl.node(number).watched(&unknowns);
-        let terms = self.list_entries()?.terms(|ListEntry { from, to, .. }| {
+        let terms = self.list_entries()?.link_terms(
             // A list that is read in part cannot show that an entry is not returned.
-            match from != to && self.crawl.linked(from, to) != Ok(false) {
-                true => item(node(from), node(to)),
-                false => Ok(None),
-            }
-        })?;
+            |from, to| Ok(self.crawl.linked(from, to) != Ok(false)),
+            |from, to| item(node(from), node(to)),
+        )?;
         match unknowns.take() {
             true => Err(EstimateError::UnfetchedNeighbors),
             false => Ok(terms),

@@ -18,7 +18,7 @@ use crate::Turn;
 /// The least cost of a round.
 const LEAST_ROUND: f64 = 8.0;
 /// A round goes over the whole frontier, so it costs at least a request for this many nodes there.
-const FRONTIER_A_REQUEST: f64 = 1000.0;
+const FRONTIER_A_REQUEST: f64 = 600.0;
 
 /// An earlier round weighs at most this many times as much as a later one of the same cost.
 const MOST_SHARE: f64 = 2.0;

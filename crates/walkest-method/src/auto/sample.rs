@@ -184,12 +184,12 @@ impl Rounds {
             let own = place_of(node).filter(|&own| own >= before);
             for &other in list(node) {
                 if let Some(place) = place_of(other).filter(|&place| place < before) {
-                    entries.push(ListEntry::new(node, other, weight));
                     let is_link = match own {
                         Some(own) => listers[own].binary_search(&place).is_ok(),
                         None => judged[place].1 && cache.linked(node, other) == Ok(true),
                     };
                     entries.extend(is_link.then(|| ListEntry::new(other, node, weight)));
+                    entries.push(ListEntry::new(node, other, weight));
                 }
             }
         };
