@@ -40,12 +40,26 @@ fn many_short_chains_give_no_wrong_size() {
     assert_seldom_wrong(&only(&["nodes", "edges"], outcomes("chains", 4)));
 }
 
-/// Whiskers and sites are left out: no check catches them yet, as `docs/intervals.md` says.
 #[test]
-fn cliques_and_communities_that_trap_a_walk_give_no_wrong_size() {
-    let mut all = only(&["nodes"], outcomes("traps", 8));
-    all.retain(|one| one.0.starts_with("ring") || one.0.starts_with("communities"));
-    assert_eq!(all.len(), 4);
+fn graphs_that_trap_a_walk_give_no_wrong_size() {
+    assert_seldom_wrong(&only(&["nodes"], outcomes("traps", 8)));
+}
+
+/// A run that has entered none of the paths sees a plain Barabasi-Albert graph, so no check can help it.
+#[test]
+fn a_run_that_has_gone_down_a_path_is_seldom_wrong() {
+    let traps = KINDS.iter().find(|one| one.name == "traps").unwrap();
+    let mut all = Vec::new();
+    for case in traps.cases(7, None).unwrap() {
+        for seed in (0..30).filter(|_| case.name.starts_with("whiskers")) {
+            let survey = case.survey(seed).unwrap();
+            if survey.crawl().fetched().any(|node| node.degree() <= 2) {
+                let size = case.run(seed..seed + 1).unwrap().swap_remove(0);
+                all.push((case.name.clone(), size));
+            }
+        }
+    }
+    assert!(all.len() >= 30);
     assert_seldom_wrong(&all);
 }
 

@@ -4,11 +4,11 @@ use super::{Evidence, Purpose};
 use crate::interval::critical_value;
 use crate::{Estimate, Needs, Scale, Stat};
 
-/// The power of the requests by which a variance falls: for a mean, and for the number of nodes.
-/// Those of a method that counts what it has fetched were fitted with the coverage benchmark.
-const COUNTING: (f64, f64) = (1.17, 1.45);
-/// Overlaps grow as the square of the draws at first, and later in proportion.
-const OVERLAPPING: (f64, f64) = (1.0, 1.5);
+/// The power of the requests by which a variance falls, for a method that counts what it has fetched:
+/// of a mean, and of the number of nodes. These and the rest were fitted with the coverage benchmark.
+const COUNTING: (f64, f64) = (1.17, 1.38);
+/// The same of a size from overlaps, which grow as the square of the draws at first, and later in proportion.
+const OVERLAPPING: f64 = 1.55;
 /// The part of the finite population correction that the powers of [`COUNTING`] leave to apply.
 const CORRECTION: f64 = 0.5;
 /// The degrees of freedom of a long run.
@@ -33,9 +33,9 @@ impl<K, P> Evidence<'_, K, P> {
         }
         let (error, nodes) = (relative_error(&estimate)?, self.nodes().ok());
         let is_counted = self.drawn.counts_fetched && stat.needs() != Needs::Distances;
-        let (of_mean, of_size) = match self.usual(Purpose::Totals).scale() {
-            _ if is_counted => COUNTING,
-            Scale::Absolute => (1.0, 1.0),
+        let (of_mean, of_size) = if is_counted { COUNTING } else { (1.0, 1.0) };
+        let of_size = match self.usual(Purpose::Totals).scale() {
+            Scale::Absolute => of_size,
             _ => OVERLAPPING,
         };
         // A total has no effective size, and owes this share of its variance to the size.
