@@ -247,19 +247,21 @@ fn an_absurd_stated_degree_is_not_taken_on_trust() {
     );
 }
 
+/// Four times the requests should at least halve a width. One run's width varies by about a third, so
+/// the mean of 16 falls by less than a quarter with a chance of about 1e-3.
 #[test]
 fn a_budget_raised_later_narrows_the_interval() {
     let graph = generate::barabasi_albert(20_000, 6, 1).unwrap();
-    let mut survey = Survey::new(0);
-    let widths = [400, 1600, 6400].map(|budget| {
-        survey.set_budget(budget);
-        survey.run_on(&graph).unwrap();
-        assert_eq!(survey.requests(), budget);
-        survey
-            .mean(|node| node.degree())
-            .unwrap()
-            .precision()
-            .unwrap()
-    });
-    assert!(widths[0] > widths[1] && widths[1] > widths[2], "{widths:?}");
+    let mut widths = [0.0; 3];
+    for seed in 0..16 {
+        let mut survey = Survey::new(0).seed(seed);
+        for (width, budget) in widths.iter_mut().zip([400, 1600, 6400]) {
+            survey.set_budget(budget);
+            survey.run_on(&graph).unwrap();
+            assert_eq!(survey.requests(), budget);
+            let degree = survey.mean(|node| node.degree()).unwrap();
+            *width += degree.precision().unwrap();
+        }
+    }
+    assert!(widths.windows(2).all(|w| w[1] < 0.75 * w[0]), "{widths:?}");
 }
