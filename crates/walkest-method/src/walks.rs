@@ -9,6 +9,9 @@ use walkest_walk::{Chain, Event, Sampler, Stationary, Visit, Visits};
 
 use crate::{Plan, STEPS_A_TURN, Sampling, SetupError, Turn};
 
+/// More chains than this share the steps of a turn, so that no turn can fill the memory.
+const CHAINS_A_TURN: usize = 64;
+
 /// Unless a burn-in is set, one draw in this many is dropped from the head of each chain.
 const DRAWS_PER_BURNT: usize = 50;
 
@@ -140,7 +143,8 @@ impl<S: Sampler<Output = Visit>> Walks<S> {
         quota: Option<u64>,
         turn: &mut Turn<'_>,
     ) -> Result<(), Missing> {
-        let mut allowed = (STEPS_A_TURN as u64).div_ceil(self.thin);
+        let steps = (STEPS_A_TURN * CHAINS_A_TURN).div_ceil(self.chains.len().max(CHAINS_A_TURN));
+        let mut allowed = (steps as u64).div_ceil(self.thin);
         loop {
             let draws = self.chains[index].nodes.len();
             if quota.is_some_and(|quota| (draws - self.burnt(draws)) as u64 >= quota) {

@@ -261,3 +261,18 @@ fn any_hashable_id_works() {
     assert_eq!(census([u64::MAX, 0, 1]), Some(3));
     assert_eq!(census([(0, 'a'), (0, 'b'), (1, 'a')]), Some(3));
 }
+
+/// A walk that is caught is stopped between turns, so the steps of one turn must not grow with the chains.
+#[test]
+fn a_great_many_chains_that_are_caught_take_few_steps() {
+    let mut survey: Survey<u32> = Survey::new(0)
+        .method(Method::MetropolisHastings)
+        .in_flight(20_000)
+        .budget(2);
+    // The start lists one node, whose long list makes it refuse nearly every move.
+    let list = |id| Vec::from_iter(if id == 0 { 1..2 } else { 0..1000 });
+    let fetch =
+        |request: walkest::Request<u32>| Ok::<_, Infallible>(Answer::new((), list(request.id)));
+    survey.run(fetch).unwrap();
+    assert!(survey.sample().draws().count() < 500_000);
+}
