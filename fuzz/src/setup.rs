@@ -23,6 +23,8 @@ pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> 
         show(&("setting", setting, n));
         // Many chains or much thinning is slow by right, so those are either small or refused.
         let few = if n < 1 << 20 { n % 8 } else { n };
+        // Any number in flight is accepted, and a walk then has as many chains.
+        let slots = few.min(400) as usize / 2;
         let offers: Offers = survey.crawl().cache().offers().clone();
         survey = match setting {
             0 => survey.budget(n),
@@ -45,8 +47,8 @@ pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> 
                 let [page, seek, lookup] = [n % 4, n / 4 % 4, n / 16].map(|price| price as u32);
                 survey.offers(offers.prices(Prices { page, seek, lookup }))
             }
-            _ if n % 2 == 0 => survey.in_flight(few as usize / 2).reproducible(),
-            _ => survey.in_flight(few as usize / 2),
+            _ if n % 2 == 0 => survey.in_flight(slots).reproducible(),
+            _ => survey.in_flight(slots),
         };
     }
     Ok(survey)
