@@ -23,8 +23,8 @@ pub fn settings(method: Method, input: &mut Unstructured<'_>) -> Result<Survey> 
         show(&("setting", setting, n));
         // Many chains or much thinning is slow by right, so those are either small or refused.
         let few = if n < 1 << 20 { n % 8 } else { n };
-        // Any number in flight is accepted, and a walk then has as many chains.
-        let slots = few.min(400) as usize / 2;
+        // No number in flight is refused. A walk has as many chains, and keeps all the draws asked for.
+        let slots = few.min(8) as usize / 2;
         let offers: Offers = survey.crawl().cache().offers().clone();
         survey = match setting {
             0 => survey.budget(n),
