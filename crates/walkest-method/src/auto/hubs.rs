@@ -102,7 +102,12 @@ impl Hubs {
             && slots.is_hub()
         {
             self.places.insert(node, self.hubs.len());
-            let size = cache.stated_degree(node).unwrap_or(slots.total()) as f64;
+            // Two lists that are combined have no slots until both are whole.
+            let lists = cache.view().lists().iter();
+            let read: usize = lists
+                .map(|&list| cache.pages(node, list).head().len())
+                .sum();
+            let size = cache.stated_degree(node).unwrap_or(read.max(1)) as f64;
             self.hubs.push(Hub {
                 node,
                 size,

@@ -165,3 +165,16 @@ fn a_fan_out_is_asked_for_at_once() {
     crawl.run(|request| api.fetch(request), ego_net).unwrap();
     assert_eq!((tries, api.calls()), (3, 572));
 }
+
+#[test]
+fn a_hub_with_no_count_has_a_finite_weight_among_mutual_follows() {
+    let graph = generate::follows(20_000, 1).unwrap().graph;
+    let api = SimulatedApi::new(&graph).page_size(10);
+    for seed in 0..10 {
+        let survey = Survey::new(0).view(walkest::View::Mutual).seed(seed);
+        let mut survey = survey.budget(400);
+        survey.run(|request| api.fetch(request)).unwrap();
+        assert!(survey.sample().draws().all(|draw| draw.weight.is_finite()));
+        survey.mean(|node| node.degree()).unwrap();
+    }
+}
